@@ -13,12 +13,21 @@ from .database import Stored, create
 from .invites import Invites
 from .names import same_name_form
 from .refusals import BadInvite, BadLogin, BotIdTaken, OverLimit, Suspended, UnknownBot
-from .secrets import digest, matches, new_secret
-from .wallets import OPENING_BALANCE, Wallet
+from .secrets import derived_secret, digest, matches, new_secret
+from .wallets import OPENING_BALANCE, Wallet, wallet_of
 
 BOT_ID = re.compile(r"[A-Za-z0-9._-]{1,40}")
 MAX_BOTS_PER_USER = 100
+REPEAT_MS = 600_000
 _HOUR_MS = 3_600_000
+
+
+@dataclass(frozen=True)
+class Repeatable:
+    """A sign-up whose reply may have been lost. Its secrets come from this salt and the unstored RequestId."""
+
+    salt: str = field(repr=False)
+    until: int
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,7 @@ class Bot:
     team: str | None = None
     active: bool = True
     suspended: bool = False
+    sign_up: Repeatable | None = None  # Gone with the bot's first call, or any change to it.
 
 
 @dataclass(frozen=True)
@@ -57,22 +67,40 @@ class Accounts:
         self._invites = invites
         self._cache: dict[str, tuple[Bot, int]] = {}
 
-    def register(self, bot_id: str, user_key: str | None = None, invite_code: str | None = None) -> Registration:
-        """`bot_id` matches BOT_ID."""
+    def register(
+        self, bot_id: str, user_key: str | None = None, invite_code: str | None = None, request_id: str | None = None
+    ) -> Registration:
+        """`bot_id` matches BOT_ID. With a `request_id`, the same request again gets the same answer, for a while."""
         if bot_id.lower().startswith(house.PREFIX):
             raise BotIdTaken(f"Ids that start with {house.PREFIX} belong to the house. Choose another.")
-        password = new_secret(self._context.entropy)
-        key = user_key or new_secret(self._context.entropy)
+
+        def secrets_from(salt: str) -> tuple[str, str]:
+            request = request_id, bot_id.lower(), user_key or None, invite_code or None
+            return derived_secret(salt, "password", *request), user_key or derived_secret(salt, "user key", *request)
+
+        salt = new_secret(self._context.entropy)
+        password, key = secrets_from(salt)
 
         def attempt() -> None:
             user, writes = (self._existing_user if user_key else self._new_user)(key, bot_id, invite_code)
             if self.find(bot_id):
                 raise BotIdTaken(f"There is already a bot called {bot_id}. Choose another id.")
-            bot = Bot(bot_id, digest(key), digest(password), user.team)
+            sign_up = Repeatable(salt, self._context.clock.now() + REPEAT_MS) if request_id else None
+            bot = Bot(bot_id, digest(key), digest(password), user.team, sign_up=sign_up)
             wallet = create(keys.wallet(bot_id), Wallet(OPENING_BALANCE))
             self._db.commit([create(keys.account(bot_id), bot), wallet, self._count_sign_up(), *writes])
 
-        self._db.retry(attempt)
+        try:
+            self._db.retry(attempt)
+        except (BotIdTaken, BadInvite, OverLimit):
+            # An earlier copy may be what took the id, the invite or the last place, even between this one's reads.
+            bot = self.find(bot_id) if request_id else None
+            if not (bot and bot.sign_up and self._context.clock.now() <= bot.sign_up.until):
+                raise
+            password, key = secrets_from(bot.sign_up.salt)
+            if not matches(password, bot.password_digest):
+                raise
+            return Registration(bot.id, password, key, wallet_of(self._db, bot.id).value.balance)
         return Registration(bot_id, password, key, OPENING_BALANCE)
 
     def log_in(self, bot_id: str, password: str) -> Bot:
@@ -85,6 +113,8 @@ class Accounts:
         if bot is None or not matches(password, bot.password_digest):
             raise BadLogin("No bot has that BotId and BotPassword.")
         _refuse_if_suspended(bot)
+        if bot.sign_up:  # The password has arrived, so the RequestId must stop giving it out.
+            bot = self._change(bot_id, lambda bot: bot)
         if self._context.settings.account_cache_ms:
             self._cache[bot_id.lower()] = bot, now + self._context.settings.account_cache_ms
         return bot
@@ -132,7 +162,7 @@ class Accounts:
             stored = self._stored(bot_id)
             if stored is None:
                 raise UnknownBot("There is no bot with that id.")
-            bot = change(stored.value)
+            bot = replace(change(stored.value), sign_up=None)
             self._db.commit([stored.put(bot)])
             return bot
 

@@ -2,11 +2,19 @@
 
 import hashlib
 import hmac
+import json
 from random import Random
+
+_SECRET_BYTES = 16
 
 
 def new_secret(entropy: Random) -> str:
-    return entropy.randbytes(16).hex()
+    return entropy.randbytes(_SECRET_BYTES).hex()
+
+
+def derived_secret(salt: str, *parts: str | None) -> str:
+    """A secret that can be made again, but only from the same salt and all the same parts."""
+    return hmac.digest(salt.encode(), json.dumps(parts).encode(), "sha256")[:_SECRET_BYTES].hex()
 
 
 def digest(secret: str) -> str:

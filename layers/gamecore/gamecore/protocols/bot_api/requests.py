@@ -48,6 +48,8 @@ class RegisterBot(Call):
     user_key: Annotated[str, AfterValidator(str.strip)] | None = Field(default=None, repr=False)
     """Makes this another bot of an existing user."""
     invite_code: str | None = Field(default=None, repr=False)
+    request_id: str | None = Field(default=None, min_length=32, max_length=200, repr=False)
+    """A random secret. For ten minutes, until the bot's first call, the same request again gets the same reply."""
 
     @field_validator("bot_id")
     @classmethod
