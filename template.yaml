@@ -105,6 +105,7 @@ Globals:
         CROUPIER_TABLE: !Ref Table
         # By name: the state machine refers to a function, so a reference back would be a cycle.
         CROUPIER_STATE_MACHINE: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-timer
+        CROUPIER_OUTAGE_PARAMETER: !Ref LastOutage
         # Empty means AWS itself. It is declared because `sam local` overrides only declared variables.
         CROUPIER_ENDPOINT: ""
         CROUPIER_REGISTRATION: !Ref Registration
@@ -115,6 +116,7 @@ Globals:
         CROUPIER_MAX_HELD_WAIT_MS: !Ref MaxHeldWaitMs
         CROUPIER_ACCOUNT_CACHE_MS: "3000"
         CROUPIER_TIMER_MIN_SLEEP_SECONDS: !Ref TimerMinSleepSeconds
+        CROUPIER_TIMEOUT_ALLOWANCE_MS: "5000"  # Longer than a cold start.
 
 Resources:
   Table:
@@ -135,6 +137,14 @@ Resources:
         Enabled: true
       PointInTimeRecoverySpecification:
         PointInTimeRecoveryEnabled: true
+
+  # When a function last could not reach the table. A clock that was running then starts again.
+  LastOutage:
+    Type: AWS::SSM::Parameter
+    Properties:
+      Name: !Sub /croupier/${AWS::StackName}/last-outage
+      Type: String
+      Value: "0"
 
   GameCore:
     Type: AWS::Serverless::LayerVersion

@@ -50,6 +50,7 @@ def measure(tiny: bool) -> dict[str, float]:
             "AWS_LAMBDA_INITIALIZATION_TYPE": "on-demand",
             "CROUPIER_TABLE": _TABLE,
             "CROUPIER_STATE_MACHINE": "timer",
+            "CROUPIER_OUTAGE_PARAMETER": "outage",
         }
 
         def timed(*arguments: str | Path) -> list[float]:

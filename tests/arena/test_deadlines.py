@@ -129,5 +129,6 @@ def test_downtime_counts_against_no_clock_and_no_offer(world):
     waiting = dealer.bot.offer(12)
     world.clock.sleep(3_600_000)
     world.arena.host.resume_after_downtime()
+    world.arena.host.start_timers()
     assert (dealer.state["TimeLeftMs"], waiting.poll()["Result"]) == (3000, "WAITING_FOR_GAME")
     assert len(world.timers.started) == 2

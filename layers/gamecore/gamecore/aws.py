@@ -11,7 +11,7 @@ from botocore.config import Config
 from botocore.loaders import Loader
 
 from gamecore.clock import Clock
-from gamecore.store.base import Unavailable
+from gamecore.store.base import Outage, Unavailable
 
 T = TypeVar("T")
 
@@ -20,17 +20,16 @@ MAX_ATTEMPTS = 12
 FIRST_PAUSE_MS = 20
 LONGEST_PAUSE_MS = 400
 
-# The service turned the request away for now, and did nothing.
-BUSY = frozenset(
+# The service turned the request away for now, and did nothing. Names with no "Exception" include the reasons
+# that a transaction was cancelled.
+_CONTENDED = frozenset({"TransactionConflictException", "TransactionConflict", "TooManyUpdates"})
+_THROTTLED = frozenset(
     {
         "ProvisionedThroughputExceededException",
+        "ProvisionedThroughputExceeded",
         "RequestLimitExceeded",
         "ThrottlingException",
-        "TransactionConflictException",
-        # The same, as the reasons that a transaction was cancelled.
-        "ProvisionedThroughputExceeded",
         "ThrottlingError",
-        "TransactionConflict",
     }
 )
 
@@ -73,8 +72,12 @@ def error_code(error: exceptions.ClientError) -> str:
 
 
 def is_busy(error: exceptions.ClientError) -> bool:
+    return _has_code(error, _CONTENDED | _THROTTLED)
+
+
+def _has_code(error: exceptions.ClientError, codes: frozenset[str]) -> bool:
     reasons = error.response.get("CancellationReasons", [])
-    return error_code(error) in BUSY or any(reason.get("Code") in BUSY for reason in reasons)
+    return error_code(error) in codes or any(reason.get("Code") in codes for reason in reasons)
 
 
 def retrying(clock: Clock, service: str, attempt: Callable[[bool], T]) -> T:
@@ -85,6 +88,7 @@ def retrying(clock: Clock, service: str, attempt: Callable[[bool], T]) -> T:
     give_up_at = clock.now() + RETRY_FOR_MS
     in_doubt = False
     for number in range(MAX_ATTEMPTS):
+        failure: type[Unavailable] = Outage
         # Only an error's name is kept: its message and its response may quote an item.
         try:
             return attempt(in_doubt)
@@ -96,6 +100,8 @@ def retrying(clock: Clock, service: str, attempt: Callable[[bool], T]) -> T:
             break
         except exceptions.ClientError as error:
             fault = error_code(error)
+            if _has_code(error, _CONTENDED):
+                failure = Unavailable
             if error.response["ResponseMetadata"]["HTTPStatusCode"] >= 500 or fault == "TransactionInProgressException":
                 in_doubt = True
             elif not is_busy(error):
@@ -104,4 +110,4 @@ def retrying(clock: Clock, service: str, attempt: Callable[[bool], T]) -> T:
         if clock.now() + pause > give_up_at:
             break
         clock.sleep(pause)
-    raise Unavailable(f"{service} failed with {fault}.")
+    raise failure(f"{service} failed with {fault}.")

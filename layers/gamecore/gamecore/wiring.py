@@ -27,6 +27,7 @@ def aws_arena(environment: Mapping[str, str]) -> Arena:
     """An arena on DynamoDB and Step Functions, or on an emulator of both at CROUPIER_ENDPOINT."""
     # The local server runs the same handlers with an arena of its own, and needs no botocore.
     from . import aws
+    from .outages.parameter_store import ParameterOutages
     from .store.dynamodb import DynamoDbStore
     from .timers.step_functions import StepFunctionsTimers
 
@@ -41,7 +42,8 @@ def aws_arena(environment: Mapping[str, str]) -> Arena:
         clock,
         min_sleep_ms=1000 * settings.timer_min_sleep_seconds,
     )
-    return Arena(store, timers, clock, settings, count=monitoring.count)
+    outages = ParameterOutages(lambda: aws.client("ssm", endpoint), environment["CROUPIER_OUTAGE_PARAMETER"], clock)
+    return Arena(store, timers, clock, settings, count=monitoring.count, outages=outages)
 
 
 @cache

@@ -51,6 +51,7 @@ def serve(
             if styles:
                 arena.host.load_styles(styles)
             arena.host.resume_after_downtime()
+            arena.host.start_timers()
         except Unavailable as error:
             raise CroupierError(f"Can't use the data in {dynamodb_endpoint or data}. {error}") from None
 

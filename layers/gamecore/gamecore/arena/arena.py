@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from random import Random, SystemRandom
 
+from gamecore import house
 from gamecore.clock import Clock
+from gamecore.outages.memory import MemoryOutages
+from gamecore.outages.watched_store import WatchedStore
 from gamecore.store.base import Store
 from gamecore.timers.base import Timers
 
@@ -39,9 +42,13 @@ class Arena:
         entropy: Random | None = None,
         count: Callable[[str], None] = lambda metric: None,
         decoded_items: int = 0,
+        outages: MemoryOutages | None = None,
+        house_move: house.HouseMove = house.house_move,
     ) -> None:
         entropy = entropy or SystemRandom()
-        context = Context(Database(store, clock, entropy, decoded_items), timers, clock, entropy, settings, count)
+        outages = outages or MemoryOutages(clock)
+        db = Database(WatchedStore(store, outages, clock), clock, entropy, decoded_items)
+        context = Context(db, timers, outages, clock, entropy, settings, count, house_move)
         self.clock = clock
         self.settings = settings
         self.invites = Invites(context)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from random import Random
 
 from gamecore.clock import Clock
+from gamecore.house import HouseMove
+from gamecore.outages.memory import MemoryOutages
 from gamecore.timers.base import Timers
 
 from .database import Database
@@ -20,10 +22,12 @@ ARRIVAL = ContextVar[int]("arrival")  # When the call that is being answered rea
 class Context:
     db: Database
     timers: Timers
+    outages: MemoryOutages
     clock: Clock
     entropy: Random
     settings: Settings
     count: Callable[[str], None]  # Adds one to a metric.
+    house_move: HouseMove
 
     def hold_until(self, wait_ms: int) -> int:
         return self.clock.now() + min(wait_ms, self.settings.max_held_wait_ms)

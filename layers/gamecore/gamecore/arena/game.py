@@ -10,7 +10,7 @@ from pydantic import PlainSerializer, PlainValidator
 from gamecore.clock import Clock
 from gamecore.games.base import AnyState, Move
 from gamecore.games.chance import seed_hash
-from gamecore.house import house_move
+from gamecore.house import HouseMove, house_move
 
 from .codec import dump_state, load_state
 from .sight import Ending, Reason, Sight
@@ -101,6 +101,11 @@ class Game:
         """The first instant at which a mover of this running game has run out of time."""
         return min(map(self.deadline, self.state.movers)) + GRACE_MS + 1
 
+    @property
+    def clocks_started_at(self) -> int:
+        """The earliest that a mover of this running game began to think."""
+        return min(self.seats[index].since for index in self.state.movers)
+
     def after_move(self, index: int, move: Move, arrived: int, now: int) -> Self:
         """Raises IllegalMove."""
         played = self.state.check(index, move)
@@ -113,11 +118,11 @@ class Game:
         game = _changed(game, recent_moves=(*self.recent_moves, Played(index, played, ms)))
         return game._advanced(self.state.after(index, played), now, actor=index)
 
-    def after_house_moves(self, clock: Clock) -> Self:
+    def after_house_moves(self, clock: Clock, decide: HouseMove = house_move) -> Self:
         game = self
         while house := [index for index in game.state.movers if game.seats[index].kind == "house"]:
             seat = game.seats[house[0]]
-            move = house_move(seat.name, game.state, house[0], seat.moves + 1)
+            move = decide(seat.name, game.state, house[0], seat.moves + 1)
             now = clock.now()
             game = game.after_move(house[0], move, now, now)
         # The house never thinks on its opponent's clock.

@@ -34,12 +34,15 @@ class GameStore:
         # A table has its id before it has a game, so tables take the odd ids and matches the even.
         return 2 * self._context.entropy.randint(1, MAX_GAME_ID // 2) + for_table
 
-    def begin(self, game_id: int, name: str, rules: Any, terms: Terms, seats: Sequence[Seat]) -> Game:
+    def begin(
+        self, game_id: int, name: str, rules: Any, terms: Terms, seats: Sequence[Seat], *, has_timer: bool = False
+    ) -> Game:
         """A game that is about to be committed, with its timer running: no stored game is ever without one."""
         clock = self._context.clock
-        self._context.timers.start(game_id, clock.now() + terms.move_time_ms)
+        if not has_timer:
+            self._context.timers.start(game_id, clock.now() + terms.move_time_ms)
         state = GAMES[name].start(rules, self._context.entropy.randbytes(32).hex(), len(seats))
-        return Game.start(game_id, terms, seats, state, clock.now()).after_house_moves(clock)
+        return Game.start(game_id, terms, seats, state, clock.now()).after_house_moves(clock, self._context.house_move)
 
     def create(self, game: Game, alongside: Sequence[Write]) -> None:
         self._db.commit([create(keys.game(game.id), game, self.keep_until(game)), list_as_live(game), *alongside])

@@ -60,11 +60,10 @@ class Host:
         return self._db.retry(attempt)
 
     def resume_after_downtime(self) -> None:
-        """Call before serving again, so that the time that the server was down counts against nobody."""
-        for listing in self._listings.live():
-            self._deadlines.restart(listing.game_id)
-
+        """Whole clocks and fresh offers, so that the time that the arena was down counts against nobody."""
         started = self._context.clock.now()
+        for listing in self._listings.live():
+            self._deadlines.restart(listing.game_id, started)
 
         def renew_offers() -> None:
             for offer in self._queues.stored():
@@ -72,6 +71,11 @@ class Host:
                     self._db.commit([offer.put(offer.value.after_downtime(started))])
 
         self._db.retry(renew_offers)
+
+    def start_timers(self) -> None:
+        """For running games that have none: after a restart of the local server, or a restore."""
+        for listing in self._listings.live():
+            self._context.timers.start(listing.game_id, self._context.clock.now())
 
     def _withdraw(self, unwanted: Callable[[Offer], bool]) -> None:
         def attempt() -> None:

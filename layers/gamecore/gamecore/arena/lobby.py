@@ -134,7 +134,7 @@ class Lobby:
         for stored in self._db.query(Ticket, keys.open_games(bot.id)):
             ticket = stored.value
             tickets.pop(ticket.key, None)
-            if ticket.place and not self._deadlines.current_once_started(ticket.place.game_id).value.ending:
+            if ticket.place and not self._deadlines.current(ticket.place.game_id, has_started=True).value.ending:
                 tickets[ticket.key] = ticket
         return list(tickets.values())
 

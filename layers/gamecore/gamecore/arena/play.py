@@ -2,20 +2,27 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from gamecore.games.base import IllegalMove, Move
 from gamecore.store.base import Unavailable
 
 from .context import ARRIVAL, Context
 from .database import Stored
-from .deadlines import Deadlines
+from .deadlines import Deadlines, TooLate
 from .game import Game, fingerprint
 from .game_store import GameStore
 from .refusals import AlreadyAcknowledged, BadMove, GameEnded, LostRace, NotYourMove, UnknownTicket
 from .sight import Sight
 
 _PACE_MS = 50  # An opponent rarely answers sooner.
+_LONGEST_HOLD_MS = 5000
+
+T = TypeVar("T")
+
+
+class Undecided(Exception):
+    """The arena can't yet say what became of a move. Asking again is safe."""
 
 
 class Place(NamedTuple):
@@ -75,12 +82,14 @@ class Play:
             elif moves_at_first_read != seat.moves:
                 raise LostRace("Another call made this seat's move first.", game.sight(index, now))
             _require_turn(game, index, number, now)
+            own_arrival = self._deadlines.own_arrival(stored, index, arrived)
             if precondition:
                 precondition(game.state.view(index))
             try:
-                game = game.after_move(index, move, arrived, now).after_house_moves(self._clock)
+                game = game.after_move(index, move, own_arrival, now)
             except IllegalMove as error:
                 raise BadMove(str(error), stored.value.sight(index, now)) from error
+            game = game.after_house_moves(self._clock, self._context.house_move)
             now = self._clock.now()
             # A guest reads the result with a call of its own.
             shown, sight = game.shown_to(index, now) if seat.kind == "bot" else (game, game.sight(index, now))
@@ -89,7 +98,7 @@ class Play:
                 self._deadlines.try_to_settle(game.id, saved)
             return saved, sight, not game.has_news_for(index, seen=game.seats[index].changes)
 
-        stored, sight, may_wait = self._db.retry(attempt)
+        stored, sight, may_wait = self._try_until_judged(place, arrived, attempt)
         until = self._context.hold_until(wait_ms)
         if may_wait and until > self._clock.now():
             # The move stands, so the seat must hear that whatever happens now.
@@ -128,15 +137,32 @@ class Play:
 
         return self._update(place, change)
 
+    def _try_until_judged(self, place: Place, arrived: int, attempt: Callable[[], T]) -> T:
+        """A late move may be a resend of one that came in time, so it waits to learn which of them decides the game."""
+        until = self._context.hold_until(_LONGEST_HOLD_MS)
+        while True:
+            try:
+                with self._deadlines.move_under_way(place.game_id, arrived):
+                    return self._db.retry(attempt)
+            except TooLate as late:
+                if self._wait(late.stored, until).version == late.stored.version and self._clock.now() >= until:
+                    raise Undecided("This move is late, unless an earlier copy lands. Send it again.") from None
+
+    def _wait(self, stored: Stored[Game], until: int) -> Stored[Game]:
+        """For a running game to change, by a move or by its deadline."""
+        look_at = self._deadlines.next_look_at(stored.value)
+        timeout_ms = min(until, look_at) - self._clock.now()
+        if timeout_ms > 0:
+            stored = self._db.wait(stored, timeout_ms, _PACE_MS) or self._games.get(stored.value.id)
+        if not stored.value.ending and self._clock.now() >= look_at:
+            return self._deadlines.current(stored.value.id)
+        return stored
+
     def _poll(self, place: Place, stored: Stored[Game], until: int) -> Sight:
         # Kept from the start, so that each of two overlapping polls gets the news.
         seen = stored.value.seats[place.seat].seen
         while not stored.value.has_news_for(place.seat, seen):
-            timeout_ms = min(until, stored.value.overdue_at) - self._clock.now()
-            if timeout_ms > 0:
-                stored = self._db.wait(stored, timeout_ms, _PACE_MS) or self._games.get(place.game_id)
-            if not stored.value.ending and self._clock.now() >= stored.value.overdue_at:
-                stored = self._deadlines.current(place.game_id)
+            stored = self._wait(stored, until)
             if self._clock.now() >= until:
                 break
         return self._update(place, lambda game, now: game.shown_to(place.seat, now), stored)

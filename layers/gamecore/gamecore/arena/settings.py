@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+NEVER = 10**15  # A timeout allowance for a process that can't know whether the arena was down.
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -15,6 +17,8 @@ class Settings:
     max_held_wait_ms: int = 5000
     account_cache_ms: int = 0
     timer_min_sleep_seconds: int = 0
+    # How long a timeout waits for a move that arrived in time, and that another process has yet to write.
+    timeout_allowance_ms: int = 0
 
     @property
     def guest_cap(self) -> int:

@@ -1,5 +1,6 @@
 """House bots. Each sees its seat's view and nothing else."""
 
+from collections.abc import Callable
 from importlib import import_module
 from random import Random
 
@@ -8,6 +9,8 @@ from gamecore.games.chance import block
 
 PREFIX = "housebot-"
 HOUSE_BOTS = ("housebot-practise", "housebot-competition")
+
+HouseMove = Callable[[str, AnyState, int, int], Move]
 
 
 def house_move(name: str, state: AnyState, seat: int, move_number: int) -> Move:

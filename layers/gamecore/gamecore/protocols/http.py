@@ -11,6 +11,7 @@ from pydantic_core import from_json, to_json
 from gamecore import monitoring, wiring
 from gamecore.arena.arena import Arena
 from gamecore.arena.context import ARRIVAL
+from gamecore.arena.play import Undecided
 from gamecore.arena.refusals import Refusal
 from gamecore.store.base import Unavailable
 
@@ -55,6 +56,8 @@ def endpoint(call: str, answer: Callable[[Event, Arena], Response], explain: Cal
             response = copy_context().run(_answer_from_arrival, answer, event, arena or wiring.lambda_arena())
         except (Refusal, Unreadable) as refusal:
             response = explain(refusal)
+        except Undecided as doubt:
+            response = explain(Failure(str(doubt), 503))
         except Unavailable as outage:
             monitoring.logger().warning("Outage", extra={"call": call, "cause": str(outage)})
             response = explain(Failure("The arena can't reach its storage. Send the request again.", 503))

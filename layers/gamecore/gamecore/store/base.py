@@ -47,6 +47,10 @@ class Unavailable(Exception):
     """The store or the timers could not be reached, even after retries. A commit may or may not have landed."""
 
 
+class Outage(Unavailable):
+    """The service itself failed. Callers that only get in each other's way can't cause this, so it stops clocks."""
+
+
 class Store(Protocol):
     """Every read is strongly consistent. Any method may raise Unavailable."""
 
