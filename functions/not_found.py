@@ -1,7 +1,8 @@
 """Whatever no route takes: a browser's preflight, or a mistake."""
 
-from gamecore.arena.arena import Arena
-from gamecore.protocols.http import CORS_HEADERS, Event, Response, respond
+import json
+
+from gamecore.protocols.responses import CORS_HEADERS, Event, Response, json_response
 
 _PREFLIGHT_HEADERS = {
     **CORS_HEADERS,
@@ -15,7 +16,7 @@ _ADVICE = (
 )
 
 
-def handler(event: Event, context: object = None, arena: Arena | None = None) -> Response:
+def handler(event: Event, context: object = None, arena: object = None) -> Response:
     if event["requestContext"]["http"]["method"] == "OPTIONS":
         return {"statusCode": 204, "headers": dict(_PREFLIGHT_HEADERS), "body": ""}
-    return respond({"error": _ADVICE, "code": "unknown_route", "docs": "/openapi.json"}, 404)
+    return json_response(json.dumps({"error": _ADVICE, "code": "unknown_route", "docs": "/openapi.json"}), 404)

@@ -1,53 +1,84 @@
-"""The web page at `/`, and its files at `/page/<version>/<file>`.
+"""The web page at `/`, which holds its styles and icon, and its one script at `/page/<version>/page.js`.
 
-Each request costs a Lambda call, so browsers may keep the files for ever. The version is a hash of them all,
-and only the page at `/`, which names it, is checked again at each visit.
+Each request costs a Lambda call. The version is the script's hash, so browsers may keep the script for ever.
+Only the page at `/`, which names it, is checked again at each visit.
 """
 
+import base64
 import hashlib
+import json
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
 
-from gamecore.protocols.http import Event, Response, respond
+from gamecore.protocols.responses import Event, Response, json_response
+
+from .bundle import bundle
 
 PAGE = Path(__file__).with_name("page")
-_INDEX = "index.html"
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-}
+_SCRIPT = "page.js"
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'sha256-{styles}'; img-src data:; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
+
+
+class _Site(NamedTuple):
+    html: str
+    etag: str
+    script: str
+    version: str
+    policy: str
 
 
 def handler(event: Event, context: object = None, arena: object = None) -> Response:
-    files, version = _files(), _version()
+    site = _site()
     path = (event.get("pathParameters") or {}).get("proxy")
     if path is None:
-        return _file(_INDEX, files[_INDEX].replace("{version}", version), "no-cache")
+        page = _file(site.html, "text/html", "no-cache")
+        page["headers"]["ETag"] = site.etag
+        is_kept = site.etag in (event.get("headers") or {}).get("if-none-match", "")
+        return page | {"statusCode": 304, "body": ""} if is_kept else page
     asked_version, _, name = path.partition("/")
-    if name == _INDEX or name not in files:
-        return respond({"error": "The web page has no such file.", "code": "unknown_file"}, 404)
+    if name != _SCRIPT:
+        return json_response(json.dumps({"error": "The web page has no such file.", "code": "unknown_file"}), 404)
     # During a deployment, a page of one version can ask a function of another. That answer must not be kept.
-    return _file(name, files[name], "public, max-age=31536000, immutable" if asked_version == version else "no-store")
+    caching = "public, max-age=31536000, immutable" if asked_version == site.version else "no-store"
+    return _file(site.script, "text/javascript", caching)
 
 
-def _file(name: str, text: str, caching: str) -> Response:
-    content_type = f"{_TYPES[Path(name).suffix]}; charset=utf-8"
-    headers = _HEADERS | {"Content-Type": content_type, "Cache-Control": caching}
+def _file(text: str, content_type: str, caching: str) -> Response:
+    headers = {
+        "Content-Type": f"{content_type}; charset=utf-8",
+        "Cache-Control": caching,
+        "Content-Security-Policy": _site().policy,
+        "X-Content-Type-Options": "nosniff",
+        "Referrer-Policy": "no-referrer",
+    }
     return {"statusCode": 200, "headers": headers, "body": text}
 
 
-@cache
-def _files() -> dict[str, str]:
-    """A request picks from these by name, so its path never reaches the file system."""
-    paths = sorted(path for path in PAGE.rglob("*") if path.suffix in _TYPES)
-    return {path.relative_to(PAGE).as_posix(): path.read_text(encoding="utf-8") for path in paths}
+def sources(pattern: str) -> dict[str, str]:
+    return {path.relative_to(PAGE).as_posix(): path.read_text(encoding="utf-8") for path in sorted(PAGE.rglob(pattern))}
 
 
 @cache
-def _version() -> str:
-    return hashlib.sha256(repr(_files()).encode()).hexdigest()[:12]
+def _site() -> _Site:
+    script = bundle(sources("*.js"))
+    version = _hash(script).hex()[:12]
+    # To CSS, `\/` is a slash. To HTML, it can't close the style element.
+    styles = "\n".join(sources("*.css").values()).replace("</", r"<\/")
+    html = (
+        (PAGE / "index.html")
+        .read_text(encoding="utf-8")
+        .replace("{script}", f"/page/{version}/{_SCRIPT}")
+        .replace("{icon}", f"data:image/svg+xml,{quote((PAGE / 'icon.svg').read_bytes())}")
+        .replace("{styles}", styles)
+    )
+    policy = _POLICY.format(styles=base64.b64encode(_hash(styles)).decode())
+    return _Site(html, f'"{_hash(html + policy).hex()[:12]}"', script, version, policy)
+
+
+def _hash(text: str) -> bytes:
+    return hashlib.sha256(text.encode()).digest()

@@ -1,7 +1,10 @@
 """The handler that serves the page, and what holds for all of the page's files."""
 
-import posixpath
+import base64
+import hashlib
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -11,8 +14,9 @@ from tests.support.world import event
 FILES = {path.relative_to(serve_page.PAGE).as_posix(): path for path in serve_page.PAGE.rglob("*") if path.is_file()}
 
 
-def get(file=None):
-    return serve_page.handler(event(method="GET", path_parameters=None if file is None else {"proxy": file}))
+def get(file=None, **headers):
+    request = event(method="GET", path_parameters=None if file is None else {"proxy": file})
+    return serve_page.handler(request | {"headers": headers})
 
 
 def version():
@@ -23,37 +27,55 @@ def version():
 @pytest.fixture
 def page_folder(tmp_path, monkeypatch):
     def deploy():
-        serve_page._files.cache_clear()
-        serve_page._version.cache_clear()
+        serve_page._site.cache_clear()
 
     folder = tmp_path / "page"
     folder.mkdir()
-    (folder / "index.html").write_text('<script src="/page/{version}/app.js"></script>')
+    (folder / "index.html").write_text('<style>{styles}</style><script src="{script}"></script>')
+    (folder / "icon.svg").write_text("<svg/>")
     monkeypatch.setattr(serve_page, "PAGE", folder)
     yield folder, deploy
     deploy()
 
 
-def test_the_page_reaches_every_file_and_no_other():
-    types = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-    waiting, reached = re.findall(r'"/page/[^/]+/([^"]+)"', get()["body"]), {"index.html"}
-    for name in waiting:
-        if name not in reached:
-            reached.add(name)
-            reply = get(f"{version()}/{name}")
-            assert reply["statusCode"] == 200, name
-            assert reply["headers"]["Content-Type"] == f"{types[FILES[name].suffix]}; charset=utf-8"
-            imports = re.findall(r' from "([^"]+)";', reply["body"])
-            waiting += [posixpath.normpath(posixpath.join(posixpath.dirname(name), each)) for each in imports]
-    assert reached == set(FILES)
+@pytest.mark.parametrize("function", ["web.serve_page", "not_found", "public.openapi"])
+def test_a_function_that_needs_no_arena_loads_none(function):
+    code = f"""
+import sys
+from functions.{function} import handler
+assert handler({event(method="GET")!r})["body"]
+print([name for name in sys.modules if name.startswith(("gamecore.wiring", "gamecore.arena", "boto", "pydantic"))])
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
 
 
-def test_the_policy_allows_only_this_server():
-    headers = get()["headers"]
+def test_the_policy_allows_only_this_servers_script_and_the_pages_own_styles():
+    page = get()
+    headers = page["headers"]
     policy = dict(directive.split(" ", 1) for directive in headers["Content-Security-Policy"].split("; "))
-    assert policy.pop("require-trusted-types-for") == "'script'"
+    [styles] = re.findall("<style>(.*?)</style>", page["body"], re.DOTALL)
+    assert policy.pop("style-src") == f"'sha256-{base64.b64encode(hashlib.sha256(styles.encode()).digest()).decode()}'"
+    assert (policy.pop("require-trusted-types-for"), policy.pop("img-src")) == ("'script'", "data:")
     assert (policy["default-src"], set(policy.values())) == ("'none'", {"'none'", "'self'"})
     assert (headers["Content-Type"], headers["X-Content-Type-Options"]) == ("text/html; charset=utf-8", "nosniff")
+
+
+def test_a_style_sheet_cannot_close_its_element(page_folder):
+    folder, deploy = page_folder
+    (folder / "odd.css").write_text('p::after { content: "</STYLE>"; }')
+    deploy()
+    assert get()["body"].lower().count("</style") == 1
+
+
+@pytest.mark.parametrize("changed", ["app.js", "base.css"])
+def test_the_page_is_sent_again_only_once_it_has_changed(page_folder, changed):
+    folder, deploy = page_folder
+    deploy()
+    kept = {"if-none-match": get()["headers"]["ETag"]}
+    assert (get(**kept)["statusCode"], get(**kept)["body"]) == (304, "")
+    (folder / changed).write_text("new")
+    deploy()
+    assert get(**kept)["statusCode"] == 200
 
 
 def test_no_script_turns_text_into_markup():
@@ -61,14 +83,14 @@ def test_no_script_turns_text_into_markup():
     assert [name for name, path in FILES.items() if sinks.search(path.read_text(encoding="utf-8"))] == []
 
 
-def test_files_are_kept_for_ever_under_a_name_that_changes_with_them(page_folder):
+def test_the_script_is_kept_for_ever_under_a_name_that_changes_with_it(page_folder):
     folder, deploy = page_folder
     versions = []
     for text in ("one", "two"):
         (folder / "app.js").write_text(text)
         deploy()
         versions.append(version())
-    old, new = (get(f"{each}/app.js")["headers"]["Cache-Control"] for each in versions)
+    old, new = (get(f"{each}/page.js")["headers"]["Cache-Control"] for each in versions)
     assert (get()["headers"]["Cache-Control"], old) == ("no-cache", "no-store")
     assert new == "public, max-age=31536000, immutable"
 
@@ -77,12 +99,12 @@ def test_files_are_kept_for_ever_under_a_name_that_changes_with_them(page_folder
     "name",
     ["", "lib", "index.html", "notes.txt", "../beside.js", "lib/../../beside.js", "%2e%2e/beside.js", "{beside}", "\0"],
 )
-def test_nothing_but_the_pages_own_files_is_served(page_folder, name):
+def test_nothing_but_the_script_is_served(page_folder, name):
     folder, deploy = page_folder
     (folder / "lib").mkdir()
     for path in (folder / "lib" / "own.js", folder / "notes.txt", folder.parent / "beside.js"):
         path.write_text("text")
     deploy()
     name = name.format(beside=folder.parent / "beside.js")
-    assert get(f"{version()}/lib/own.js")["statusCode"] == 200
+    assert get(f"{version()}/page.js")["statusCode"] == 200
     assert [get(path)["statusCode"] for path in (name, f"{version()}/{name}")] == [404, 404]

@@ -8,6 +8,8 @@ import pytest
 from playwright.sync_api import expect
 from treys import Card, Evaluator
 
+from functions.web.bundle import bundle
+from functions.web.serve_page import sources
 from gamecore.games.cards import PACK
 from tests.support.browser import (
     LONG_HOLDEM,
@@ -36,6 +38,38 @@ def visit(page, address):
     page.evaluate("new Promise((resolve) => setTimeout(resolve))")
     expect(page.locator("h1")).to_be_visible()
     expect(page.locator(".loading, .failure")).to_have_count(0)
+
+
+@slow
+def test_a_first_visit_to_any_view_is_five_requests_at_most(open_page, server, new_bot):
+    bots = [new_bot(), new_bot()]
+    make_tournament(server, "visited", 42, teams=["Aces", "Kings"])
+    ended, (live, _) = finished_game(bots, LONG_HOLDEM), start_game(bots, 42)
+    addresses = ["", "games", "play", "write", "leaderboards", f"bots/{bots[0].id}", "tournaments/visited"]
+    for address in [*addresses, f"games/{live}", f"games/{ended}/100", f"games/{ended}/end", f"play/{ended}"]:
+        page, asked = open_page(server), []
+        page.clock.install(time=0)
+        page.clock.pause_at(1)
+        page.on("request", lambda request, asked=asked: asked.append(request.url))
+        page.goto(f"/#/{address}")
+        expect(page.locator("h1")).to_be_visible()
+        expect(page.locator(".loading, .failure")).to_have_count(0)
+        assert 2 <= len(asked) <= 5, asked
+        # A browser fetches an icon out of the page's sight, and /favicon.ico if the page names none.
+        assert page.locator("link[rel=icon]").get_attribute("href").startswith("data:")
+        assert page.locator(".brand img").evaluate("image => image.naturalWidth") > 0
+        page.close()
+
+
+def test_a_second_visit_downloads_neither_the_page_nor_its_script(page):
+    sizes = """() => performance.getEntries().filter((each) => "transferSize" in each)
+        .map((each) => each.transferSize)"""
+    page.goto("/#/write")
+    assert min(page.evaluate(sizes)) > 10_000
+    page.goto("about:blank")
+    page.goto("/#/write")
+    expect(page.locator(".view")).to_have_css("display", "grid")
+    assert sum(page.evaluate(sizes)) < 1000
 
 
 def test_a_name_that_looks_like_markup_is_text(page, server):
@@ -170,12 +204,10 @@ def test_hands_are_named_as_treys_names_them(page):
     hands = [luck.sample(pack, 7) for pack in packs for _ in range(500)]
     ranks = [evaluator.evaluate([Card.new(rank + suit.lower()) for rank, suit in hand], []) for hand in hands]
     names = [evaluator.class_to_string(evaluator.get_rank_class(rank)).lower() for rank in ranks]
-    visit(page, "write")
-    named = """async (hands) => {
-        const { handName } = await import(new URL("games/poker-hands.js", document.scripts[0].src));
-        return hands.map(handName);
-    }"""
-    assert page.evaluate(named, hands) == [name.replace("royal", "straight") for name in names]
+    probe = 'import { handName } from "./games/poker-hands.js"; window.handName = handName;'
+    page.evaluate(bundle(sources("poker-hands.js") | {"probe.js": probe}))
+    named = page.evaluate("(hands) => hands.map(handName)", hands)
+    assert named == [name.replace("royal", "straight") for name in names]
     assert len(set(names)) >= 9
 
 

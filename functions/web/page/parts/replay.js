@@ -8,7 +8,7 @@ import { number, outcome } from "../lib/words.js";
 import { shape } from "./pieces.js";
 import { sceneOf, Stage } from "./stage.js";
 
-const FRAMES_PER_PAGE = 100;
+const STEPS_PER_PAGE = 99; // A page has 100 frames, and a step needs the frame before it too.
 const STEP_MS = 1000;
 const RESULT_MS = 3000;
 const SPEEDS = [1, 2, 4];
@@ -20,18 +20,20 @@ const ICONS = {
   Last: "M17 4h3v16h-3zM3 4v16l13-8z",
 };
 
+/** Fetches one page at a time, so that dragging the slider can't pile requests on a slow server. */
 function framesOf(id, signal) {
   const pages = new Map();
-  function page(from) {
-    if (!pages.has(from)) {
-      pages.set(from, read(`games/${id}/frames`, signal, { from }));
-      pages.get(from).catch(() => pages.delete(from));
-    }
-    return pages.get(from);
-  }
+  const startOf = (step) => Math.max(0, step - 1 - ((step - 1) % STEPS_PER_PAGE));
+  let fetching = null;
   return {
-    total: async () => (await page(0)).Total,
-    at: async (step) => (await page(step - (step % FRAMES_PER_PAGE))).Frames[step % FRAMES_PER_PAGE],
+    has: (step) => pages.has(startOf(step)),
+    /** Resolves to the page that was on its way, or else to the step's. */
+    fetch: (step) =>
+      (fetching ??= read(`games/${id}/frames`, signal, { from: startOf(step) })
+        .then((page) => (pages.set(startOf(step), page.Frames), page))
+        .finally(() => (fetching = null))),
+    /** The step's frame, and the one before it. */
+    at: (step) => [step, step - 1].map((each) => pages.get(startOf(step))[each - startOf(step)]),
   };
 }
 
@@ -53,15 +55,16 @@ function notes(record) {
 
 export async function replay(root, signal, record, firstStep) {
   const frames = framesOf(record.GameId, signal);
-  const last = (await frames.total()) - 1;
+  const last = (await frames.fetch(0)).Total - 1;
   const stage = new Stage(record, h("span.tag", "Replay"), record.Sealed && h("span.tag.won", "Sealed"));
   let [step, speed, playing] = [0, SPEEDS[0], null];
 
   /** Returns whether the frame ends a deal, which takes longer to read. */
   async function show(wanted) {
     const at = (step = slider.value = Math.max(0, Math.min(last, wanted)));
-    const [frame, earlier] = await Promise.all([frames.at(at), at > 0 ? frames.at(at - 1) : null]);
+    while (at === step && !frames.has(at)) await frames.fetch(at);
     if (at !== step) return false;
+    const [frame, earlier] = frames.at(at);
     const scene = { ...sceneOf(record), over: at === last };
     const ended = frame.Cause === "MOVE" && stage.endedBetween(earlier.View, frame.View);
     stage.draw(frame.View, scene, ended);

@@ -50,9 +50,10 @@ function showEnd(stage, record, you) {
 export async function seatView({ root, signal }, id) {
   fill(root, loading());
   const login = savedLogin();
-  const [record, games] = await Promise.all([readRecord(id, signal), login ? runningGames(login, signal) : []]);
-  const PlayerKey = games.find((game) => game.GameId === record.GameId)?.PlayerKey;
+  const games = login ? await runningGames(login, signal) : [];
+  const PlayerKey = games.find((game) => game.GameId === Number(id))?.PlayerKey;
   if (!PlayerKey) return location.replace(`#/games/${id}/end`);
+  const record = await readRecord(id, signal);
 
   const you = record.Players.indexOf(login.BotId);
   const resigned = new AbortController();

@@ -2,7 +2,7 @@
 
 import base64
 import codecs
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextvars import copy_context
 from typing import Any, Protocol
 
@@ -15,20 +15,13 @@ from gamecore.arena.play import Undecided
 from gamecore.arena.refusals import Refusal
 from gamecore.store.base import Unavailable
 
+from .responses import Event as Event
+from .responses import Response as Response
+from .responses import json_response
 from .wire import Unreadable
 
 MAX_BODY_BYTES = 16 * 1024
 _GATEWAY_PATIENCE_MS = 30_000
-CORS_HEADERS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Retry-After"}
-_JSON_HEADERS = {
-    "Content-Type": "application/json",
-    "Cache-Control": "no-store",
-    "X-Content-Type-Options": "nosniff",
-    **CORS_HEADERS,
-}
-
-Event = Mapping[str, Any]
-Response = dict[str, Any]
 
 
 class Handler(Protocol):
@@ -79,8 +72,7 @@ def _answer_from_arrival(answer: Callable[[Event, Arena], Response], event: Even
 
 
 def respond(body: object, status: int = 200) -> Response:
-    headers = _JSON_HEADERS | {"Retry-After": "1"} if status in (429, 503) else _JSON_HEADERS
-    return {"statusCode": status, "headers": dict(headers), "body": to_json(body).decode()}
+    return json_response(to_json(body).decode(), status)
 
 
 def json_body(event: Event) -> dict[str, Any]:
