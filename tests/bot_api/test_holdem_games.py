@@ -51,6 +51,8 @@ def test_the_first_state_has_every_field(world):
         "DealActions": [],
         "DealCount": 10,
         "DealNumber": 1,
+        "EndReason": None,
+        "EndedDeals": [],
         "GameStatus": "RUNNING",
         "IsDealer": True,
         "IsMover": True,

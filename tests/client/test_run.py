@@ -8,7 +8,7 @@ import pytest
 from croupier.client.transport import NoAnswer
 from croupier.errors import CroupierError
 from croupier.game_names import FREE_STYLES
-from tests.support.client import ClientRun, starter_path, write_bot
+from tests.support.client import ClientRun, recording_bot, starter_path, write_bot
 from tests.support.world import play_out
 
 HOUSE = "housebot-practise"
@@ -20,22 +20,6 @@ HOLDEM, FOUR = starter_path("holdem"), starter_path("four_in_a_row")
 @pytest.fixture
 def ann(sqlite_world):
     return sqlite_world.register("ann")
-
-
-def recording_bot(folder, game):
-    source = f"""
-        from croupier.starters import {game} as starter
-        GAME = "{game}"
-        class Bot:
-            made = []
-            def __init__(self):
-                self.deals, self.ends = [], []
-                Bot.made.append(self)
-            def move(self, view): return starter.move(view)
-            def on_deal_end(self, deal): self.deals.append(deal)
-            def on_game_end(self, view): self.ends.append(view)
-    """
-    return write_bot(folder, source)
 
 
 @pytest.mark.parametrize("game", FREE_STYLES)
@@ -54,10 +38,7 @@ def test_each_game_has_its_own_object_which_hears_of_each_ending_once(ann, tmp_p
         else:
             last = view.deal_number - (game == "blackjack")
             numbers = [deal.deal_number for deal in bot.deals]
-            assert numbers[-1] == last
-            assert numbers == sorted(set(numbers))
-            # A Hold'em seat misses a deal only when the opponent folds two in a row with no move of ours between.
-            assert len(numbers) >= (last if game == "blackjack" else last / 2)
+            assert numbers == list(range(1, last + 1))
 
 
 def test_a_move_takes_one_request(ann):

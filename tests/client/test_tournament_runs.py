@@ -32,10 +32,22 @@ def test_a_bot_resumes_and_plays_until_it_has_no_games_left(bots):
 def test_a_waiting_bot_stops_when_the_tournament_closes(bots):
     client = ClientRun(bots[0], FOUR, games=None, tournament_id="Cup").play()
     assert client.notices == [
-        "Waiting for an opponent. Leave this running until it ends.",
+        "Waiting for an opponent. Unplayed games go to the team that was available for clearly longer. Ctrl-C stops.",
         "The tournament has closed.",
     ]
     assert bots[0].call("GetMyGames")["Games"] == []
+
+
+def test_a_voided_game_is_not_called_drawn(bots):
+    ann, bob = bots
+    bob.offer(None, TournamentId="Cup")
+
+    def void(call, fields, timeout_ms, deliver):
+        if "PlayerKey" in fields:
+            ann.world.arena.director.void("Cup", ann.call("GetMyGames")["Games"][0]["GameId"])
+
+    (game,) = ClientRun(ann, FOUR, void, tournament_id="Cup").play().games
+    assert (game.view.end_reason, game.summary.partition(": ")[2]) == ("VOID", "voided by the host")
 
 
 def test_a_wrong_tournament_or_bot_names_the_flag(bots):

@@ -177,6 +177,30 @@ def test_a_fold_is_seen_even_if_the_blinds_alone_settle_the_next_deal(seat_1_win
     assert (showdown.previous.number, showdown.round, showdown.stacks) == (2, 4, (0, 1015))
 
 
+def ended_numbers(state):
+    return [[deal.deal_number for deal in state.view(seat).ended_deals] for seat in (0, 1)]
+
+
+def test_ended_deals_are_those_since_the_seats_own_last_move(seat_1_wins):
+    state = play(holdem(), 50, "fold", "fold")
+    assert ended_numbers(state) == [[1, 2], [2]]
+    assert [deal.net for deal in state.view(0).ended_deals] == [20, 10]
+    assert ended_numbers(play(state, 10)) == [[], [2]]
+    assert play(state, 10).earlier == ()
+    assert ended_numbers(play(state, "fold")) == [[3], [2, 3]]
+    assert ended_numbers(play(state, *CHECKED_DOWN)) == [[3], [3]]
+    assert ended_numbers(state.without(frozenset({0}))) == [[1, 2], [2]]
+
+
+def test_deals_with_no_move_gather_in_ended_deals(seat_1_wins):
+    state = play(holdem([1999, 101], small_blind=100, big_blind=100), 0, "fold")
+    while following := state.resume():
+        state = following
+    assert (state.deal_number, state.mover) == (9, 0)
+    assert ended_numbers(state) == [list(range(1, 9))] * 2
+    assert [deal.net for deal in state.view(1).ended_deals] == [-100, 1, 2, 4, 8, 16, 32, 64]
+
+
 def test_a_showdown_is_an_interlude(seat_1_wins):
     showdown = play(holdem(), *CHECKED_DOWN)
     assert (showdown.movers, showdown.outcome) == (set(), None)

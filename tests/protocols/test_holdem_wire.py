@@ -10,6 +10,7 @@ from tests.support.holdem import fix_cards, holdem, play
 COMMON = {
     "GameId": 7,
     "GameStatus": "RUNNING",
+    "EndReason": None,
     "IsMover": True,
     "MandatoryResponse": True,
     "ResponseDeadline": "2027-01-05T17:03:19.412Z",
@@ -41,6 +42,7 @@ def test_the_state_has_exactly_the_published_fields(state):
         ],
         "DealCount": 10,
         "DealNumber": 2,
+        "EndedDeals": [],
         "IsDealer": True,
         "MaxBetSize": 990,
         "MinRaiseSize": 100,

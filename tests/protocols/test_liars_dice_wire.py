@@ -52,9 +52,9 @@ def test_the_previous_round_names_the_last_bid_and_a_challenger_who_won():
     assert (ended.bid_count, ended.bid_die, ended.player_challenged, ended.player_lost) == (9, 2, True, False)
 
 
-def test_a_timeout_shows_no_dice():
+def test_a_timeout_shows_no_more_dice():
     state = state_of(WIRE, SECOND_ROUND.without(frozenset({0})).view(1))
-    assert (state.previous_round, state.opponent_dice_count) == (None, 0)
+    assert (state.previous_round, state.opponent_dice_count) == (state_of(WIRE, SECOND_ROUND.view(1)).previous_round, 0)
 
 
 def test_a_client_reads_the_state_back():

@@ -22,6 +22,22 @@ def write_bot(folder, source, name="bot.py"):
     return path
 
 
+def recording_bot(folder, game):
+    source = f"""
+        from croupier.starters import {game} as starter
+        GAME = "{game}"
+        class Bot:
+            made = []
+            def __init__(self):
+                self.deals, self.ends = [], []
+                Bot.made.append(self)
+            def move(self, view): return starter.move(view)
+            def on_deal_end(self, deal): self.deals.append(deal)
+            def on_game_end(self, view): self.ends.append(view)
+    """
+    return write_bot(folder, source)
+
+
 class WorldTransport:
     """Notes each call. `meddle(call, fields, timeout_ms, deliver)` may answer in the arena's place."""
 

@@ -5,6 +5,7 @@ from dataclasses import fields
 COMMON = {
     "game_id": 7,
     "game_status": "RUNNING",
+    "end_reason": None,
     "is_mover": True,
     "mandatory_response": True,
     "response_deadline": "2027-01-05T17:03:19.412Z",

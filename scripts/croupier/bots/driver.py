@@ -34,9 +34,10 @@ class Driver:
 
     def see(self, view: GameState) -> None:
         """Calls the bot's `on_deal_end` and `on_game_end` for whatever is new in the view."""
-        if (ended := _ended_deal(view)) and ended[0] not in self._deals_seen:
-            self._deals_seen.add(ended[0])
-            self._notify("on_deal_end", ended[1], view)
+        for number, deal in _ended_deals(view).items():
+            if number not in self._deals_seen:
+                self._deals_seen.add(number)
+                self._notify("on_deal_end", deal, view)
         if view.game_status != "RUNNING" and not self._ended:
             self._ended = True
             self._notify("on_game_end", view, view)
@@ -62,16 +63,18 @@ class Driver:
             raise BotError(describe(error, self._file.path), view) from error
 
 
-def _ended_deal(view: GameState) -> tuple[int, object] | None:
-    """The last deal or round that ended, after a number that no other of the game has."""
-    if isinstance(view, HoldemView) and (deal := view.previous_deal):
-        return deal.deal_number, deal
+def _ended_deals(view: GameState) -> dict[int, object]:
+    """The deals or rounds that the view shows to have ended, oldest first, by a number that no other of the game has.
+
+    Only in Hold'em can one pass with no move by a seat, so in the other games the last is enough.
+    """
+    if isinstance(view, HoldemView) and view.previous_deal:
+        return {deal.deal_number: deal for deal in view.ended_deals or [view.previous_deal]}
     if isinstance(view, BlackjackView) and view.previous_deal_result != "N/A":
         number = view.deal_number - 1
-        return number, BlackjackDeal(
-            number, view.previous_deal_player_cards, view.previous_deal_dealer_cards, view.previous_deal_result
-        )
+        cards = view.previous_deal_player_cards, view.previous_deal_dealer_cards
+        return {number: BlackjackDeal(number, *cards, view.previous_deal_result)}
     if isinstance(view, LiarsDiceView) and (ended := view.previous_round):
         # The round's own number won't do: it stays the same when the last round ends.
-        return len(ended.dice) + len(ended.opponent_dice), ended
-    return None
+        return {len(ended.dice) + len(ended.opponent_dice): ended}
+    return {}

@@ -16,6 +16,7 @@ _SHORTEST_GAP_MS = 1000
 _LONGEST_GAP_MS = 10_000  # Well within the start grace, and the 15 s for which a tournament counts an offer as present.
 _TIMEOUT_MS = 2000
 _CANCEL_PATIENCE_MS = 3000
+_TOURNAMENT_ADVICE = "Unplayed games go to the team that was available for clearly longer. Ctrl-C stops."
 
 
 class NoGamesLeft(Exception):
@@ -63,7 +64,7 @@ class Offers:
                 return Match(key, reply)
             match reply["Result"]:
                 case "WAITING_FOR_GAME":
-                    advice = "Leave this running until it ends." if self._terms["TournamentId"] else "Ctrl-C stops."
+                    advice = _TOURNAMENT_ADVICE if self._terms["TournamentId"] else "Ctrl-C stops."
                     self._notify(f"Waiting for an opponent. {advice}")
                 case "TOO_MANY_REQUESTS":
                     self._notify(f"Waiting to make an offer: {reason(reply)}")

@@ -28,10 +28,14 @@ class Finished:
     def summary(self) -> str:
         view = self.view
         outcome = view.game_status.lower().replace("_", " ")
+        if view.end_reason == "VOID":
+            outcome = "voided by the host"
+        elif view.end_reason == "DISQUALIFIED":
+            outcome += " by disqualification"
         line = f"Game {view.game_id} against {printable(view.opponent_id)}: {outcome}"
         if self.error:
             return f"{line}, and the bot failed"
-        if isinstance(view, HoldemView | BlackjackView):
+        if isinstance(view, HoldemView | BlackjackView) and view.end_reason != "VOID":
             return f"{line}, {view.player_stack:,} chips to {view.opponent_stack:,}"
         return line
 

@@ -71,6 +71,7 @@ class LiarsDiceView:
     mover: int | None
     winner: int | None
     previous: EndedRound | None
+    before_forfeit: EndedRound | None  # The round before `previous`, if a forfeit in that one ended the game.
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +130,7 @@ class LiarsDice(State[LiarsDiceRules, LiarsDiceMove, LiarsDiceView]):
     seed: str = field(repr=False)
     round: Round
     previous: Round | None = None
+    before_forfeit: Round | None = None  # A forfeit can end the game before a seat has seen the last challenge.
 
     @classmethod
     def start(cls, rules: LiarsDiceRules, seed: str, seats: int = 2) -> Self:
@@ -177,7 +179,8 @@ class LiarsDice(State[LiarsDiceRules, LiarsDiceMove, LiarsDiceView]):
             bids=self.round.seat_bids(),
             mover=self._mover,
             winner=outcome.winner if outcome else None,
-            previous=self._ended_round(revealed=False),
+            previous=self._ended_round(self.previous, self.round, revealed=False),
+            before_forfeit=self._ended_round(self.before_forfeit, self.previous, revealed=False),
         )
 
     def table(self, *, revealed: bool) -> LiarsDiceTableView:
@@ -187,7 +190,7 @@ class LiarsDice(State[LiarsDiceRules, LiarsDiceMove, LiarsDiceView]):
             dice_counts=self.round.dice_counts,
             bids=self.round.seat_bids(),
             mover=self._mover,
-            previous=self._ended_round(revealed=revealed),
+            previous=self._ended_round(self.previous, self.round, revealed=revealed),
         )
 
     @property
@@ -226,13 +229,13 @@ class LiarsDice(State[LiarsDiceRules, LiarsDiceMove, LiarsDiceView]):
             self,
             round=Round(self.round.number + goes_on, dice_counts, opener),
             previous=replace(self.round, challenged=challenged),
+            before_forfeit=None if goes_on or challenged else self.previous,
         )
 
-    def _ended_round(self, *, revealed: bool) -> EndedRound | None:
-        ended = self.previous
-        if ended is None:
+    def _ended_round(self, ended: Round | None, following: Round | None, *, revealed: bool) -> EndedRound | None:
+        if ended is None or following is None:
             return None
-        losers = [seat for seat, held in enumerate(self.round.dice_counts) if held < ended.dice_counts[seat]]
+        losers = [seat for seat, held in enumerate(following.dice_counts) if held < ended.dice_counts[seat]]
         return EndedRound(
             round_number=ended.number,
             dice=ended.all_dice(self.seed) if ended.challenged or revealed else None,

@@ -23,3 +23,14 @@ class EndedDeal(NamedTuple):
     starting_stacks: Chips
     actions: tuple[Action, ...]
     nets: Chips
+
+
+def since_last_move(seat: int, ended: tuple[EndedDeal, ...], actions: tuple[Action, ...]) -> tuple[EndedDeal, ...]:
+    """Those of `ended` that ended with the seat's last move or after it. `actions` are of the deal in progress."""
+    if _has_moved(seat, actions):
+        return ()
+    return ended[max((at for at, deal in enumerate(ended) if _has_moved(seat, deal.actions)), default=0) :]
+
+
+def _has_moved(seat: int, actions: tuple[Action, ...]) -> bool:
+    return any(action.seat == seat for action in actions)

@@ -7,7 +7,16 @@ from gamecore.games.base import IllegalMove, Outcome, State, forfeited_by
 from gamecore.games.holdem import hands, views
 from gamecore.games.holdem.betting import NO_BET, BetSizes, HoldemMove, as_played, bet_sizes
 from gamecore.games.holdem.hands import dealer_of, hand_rank
-from gamecore.games.holdem.history import ACTIONS_KEPT, PREFLOP, RIVER, SHOWDOWN, Action, Chips, EndedDeal
+from gamecore.games.holdem.history import (
+    ACTIONS_KEPT,
+    PREFLOP,
+    RIVER,
+    SHOWDOWN,
+    Action,
+    Chips,
+    EndedDeal,
+    since_last_move,
+)
 from gamecore.games.holdem.rules import HoldemRules
 from gamecore.games.holdem.views import HoldemTable, HoldemView
 
@@ -31,13 +40,22 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
     actions: tuple[Action, ...] = ()
     previous: EndedDeal | None = None
     outcome: Outcome | None = None
+    earlier: tuple[EndedDeal, ...] = ()  # The deals before `previous`, until both seats have moved since they ended.
 
     @classmethod
     def start(cls, rules: HoldemRules, seed: str, seats: int = 2) -> Self:
         return cls.deal(rules, seed, 1, (rules.stack, rules.stack))
 
     @classmethod
-    def deal(cls, rules: HoldemRules, seed: str, number: int, stacks: Chips, previous: EndedDeal | None = None) -> Self:
+    def deal(
+        cls,
+        rules: HoldemRules,
+        seed: str,
+        number: int,
+        stacks: Chips,
+        previous: EndedDeal | None = None,
+        earlier: tuple[EndedDeal, ...] = (),
+    ) -> Self:
         """Post the blinds from these stacks."""
         dealer = dealer_of(number)
         blinds = (rules.small_blind, rules.big_blind) if dealer == 0 else (rules.big_blind, rules.small_blind)
@@ -45,7 +63,9 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
         stacks = (stacks[0] - bets[0], stacks[1] - bets[1])
         # A blind that puts a seat all-in can leave the dealer nothing to decide.
         asked = stacks[dealer] and (stacks[1 - dealer] or bets[dealer] < bets[1 - dealer])
-        state = cls(rules, seed, number, PREFLOP, stacks, bets, 0, dealer if asked else None, (), previous)
+        state = cls(
+            rules, seed, number, PREFLOP, stacks, bets, 0, dealer if asked else None, (), previous, None, earlier
+        )
         # After a fold that is an interlude, or the showdown would replace the folded deal before anyone saw it.
         if asked or (previous and previous.round != SHOWDOWN):
             return state
@@ -84,9 +104,25 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             return self._end_deal(pot // 2 + bets[seat], actions)
         else:
             round, pot, bets, mover = round + 1, pot + sum(bets), (0, 0), 1 - dealer_of(self.deal_number)
+        earlier = self.earlier and _still_news(self._ended_deals, actions)[:-1]
         return type(self)(
-            self.rules, self.seed, self.deal_number, round, stacks, bets, pot, mover, actions, self.previous
+            self.rules,
+            self.seed,
+            self.deal_number,
+            round,
+            stacks,
+            bets,
+            pot,
+            mover,
+            actions,
+            self.previous,
+            None,
+            earlier,
         )
+
+    @property
+    def _ended_deals(self) -> tuple[EndedDeal, ...]:
+        return (*self.earlier, self.previous) if self.previous else ()
 
     def _end_deal(self, matched: int, actions: tuple[Action, ...], folder: int | None = None) -> Self:
         """Pay the pot, to which each seat gave `matched` chips. Any more that one of them bet goes back."""
@@ -100,8 +136,9 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
         stacks = (starting[0] + net, starting[1] - net)
         ended = EndedDeal(self.deal_number, round, starting, actions, (net, -net))
         outcome = Outcome(_larger(*stacks)) if 0 in stacks or self.deal_number == self.rules.deals else None
+        earlier = _still_news(self._ended_deals, actions)
         return type(self)(
-            self.rules, self.seed, self.deal_number, round, stacks, (0, 0), 0, None, actions, ended, outcome
+            self.rules, self.seed, self.deal_number, round, stacks, (0, 0), 0, None, actions, ended, outcome, earlier
         )
 
     def resume(self) -> Self | None:
@@ -109,7 +146,7 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             return None
         if any(self.bets):  # The blinds are all the betting that this deal has.
             return self._end_deal(min(self.bets), ())
-        return self.deal(self.rules, self.seed, self.deal_number + 1, self.stacks, self.previous)
+        return self.deal(self.rules, self.seed, self.deal_number + 1, self.stacks, self.previous, self.earlier)
 
     def without(self, seats: frozenset[int]) -> Self:
         if self.outcome or not seats:
@@ -119,6 +156,10 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
     def view(self, seat: int) -> HoldemView:
         board, player_hand, opponent_hand = views.seat_cards(self.seed, self.deal_number, self.round, seat)
         sizes = self.bet_sizes(seat)
+        has_ended = self.previous is not None and self.previous.number == self.deal_number
+        news = since_last_move(seat, self._ended_deals, () if has_ended else self.actions)
+        previous = views.seen_deal(self.seed, self.previous, seat) if self.previous else None
+        earlier = [views.seen_deal(self.seed, deal, seat) for deal in news[:-1]]
         return HoldemView(
             deal_number=self.deal_number,
             deal_count=self.rules.deals,
@@ -138,7 +179,8 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             min_raise_size=sizes.min_raise,
             max_bet_size=sizes.most,
             deal_actions=views.seen_actions(self.actions, seat),
-            previous_deal=views.seen_deal(self.seed, self.previous, seat) if self.previous else None,
+            previous_deal=previous,
+            ended_deals=(*earlier, previous) if news and previous else (),
         )
 
     def table(self, *, revealed: bool) -> HoldemTable:
@@ -156,6 +198,11 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             actions=self.actions,
             previous=views.table_deal(self.seed, self.previous, revealed) if self.previous else None,
         )
+
+
+def _still_news(ended: tuple[EndedDeal, ...], actions: tuple[Action, ...]) -> tuple[EndedDeal, ...]:
+    """The deals that either seat has not moved since."""
+    return max(since_last_move(0, ended, actions), since_last_move(1, ended, actions), key=len)
 
 
 def _add(chips: Chips, seat: int, amount: int) -> Chips:

@@ -49,6 +49,7 @@ class HoldemView:
     max_bet_size: int
     deal_actions: tuple[SeenAction, ...]
     previous_deal: SeenDeal | None
+    ended_deals: tuple[SeenDeal, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ def game_state(sight: Sight) -> Any:
             **{name: getattr(sight.view, name) for name in sight.view.__dataclass_fields__},
             "game_id": sight.game_id,
             "game_status": _status(sight),
+            "end_reason": sight.ending.reason.upper() if sight.ending else None,
             "is_mover": sight.is_mover,
             "mandatory_response": True,
             "response_deadline": timestamp(sight.deadline),

@@ -9,6 +9,7 @@ from gamecore.games.base import Move
 from gamecore.protocols.wire import PascalModel, PascalRequest
 
 GameStatus = Literal["RUNNING", "WON", "WON_BY_TIMEOUT", "LOST", "LOST_BY_TIMEOUT", "DRAWN"]
+EndReason = Literal["FINISHED", "TIMEOUT", "RESIGNED", "DISQUALIFIED", "VOID"]
 
 
 class GameState(PascalModel):
@@ -16,6 +17,8 @@ class GameState(PascalModel):
 
     game_id: int
     game_status: GameStatus
+    end_reason: EndReason | None = None  # An older server sends none.
+    """Why the game ended, or null while it runs. A VOID game has no result, though its status is DRAWN."""
     is_mover: bool
     """Whether the server is waiting for this seat to move."""
     mandatory_response: bool

@@ -79,6 +79,8 @@ class HoldemState(GameState):
     """This deal's last 50 moves, oldest first."""
     previous_deal: HoldemPreviousDeal | None
     """The last deal that ended, which at a showdown is this one. Null until one has."""
+    ended_deals: list[HoldemPreviousDeal] = Field(default_factory=list)  # An older server sends none.
+    """Every deal that has ended with this seat's last move or since, oldest first."""
 
 
 class HoldemWireMove(WireMove):

@@ -52,7 +52,7 @@ class LiarsDiceState(GameState):
     bids: list[LiarsDiceBid]
     """This round's bids, oldest first."""
     previous_round: LiarsDicePreviousRound | None
-    """The last round that ended. Null until one has, and when a timeout or a resignation ended the game."""
+    """The last round that a challenge ended. Null until one has."""
 
     @model_validator(mode="before")
     @classmethod
@@ -68,7 +68,7 @@ class LiarsDiceState(GameState):
                 {"is_player": bidder == seat, "bid_count": count, "bid_die": face}
                 for bidder, count, face in fields["bids"]
             ],
-            "previous_round": _previous_round(fields["previous"], seat),
+            "previous_round": _previous_round(fields["before_forfeit"] or fields["previous"], seat),
         }
 
 

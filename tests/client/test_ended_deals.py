@@ -1,0 +1,98 @@
+"""`on_deal_end` hears of every deal and round, once and in order."""
+
+import json
+import re
+from random import Random
+
+import pytest
+
+from croupier import LiarsDiceView
+from croupier.bots import Driver, load_bot
+from croupier.client.transport import NoAnswer
+from tests.support.client import ClientRun, recording_bot, write_bot
+from tests.support.outside import CHECKOUT
+
+HOUSE = "housebot-practise"
+# In the second, a short stack is often all-in with its blind.
+STYLES = """
+[[style]]
+id = 60
+game = "holdem"
+move_time_ms = 60000
+rules = { stack = 100000, deals = 40 }
+
+[[style]]
+id = 61
+game = "holdem"
+move_time_ms = 60000
+rules = { stack = 25, deals = 40 }
+"""
+
+
+@pytest.fixture
+def ann(sqlite_world):
+    sqlite_world.load_styles(STYLES)
+    return sqlite_world.register("ann")
+
+
+def losing_replies(share):
+    luck = Random(1)
+
+    def lose(call, fields, timeout_ms, deliver):
+        if call in ("MakeMove", "PollForGameState") and luck.random() < share:
+            deliver()
+            raise NoAnswer("reset")
+
+    return lose
+
+
+@pytest.mark.parametrize("share", [0, 0.4])
+@pytest.mark.parametrize(("style_id", "stack", "games"), [(60, 100_000, 2), (61, 25, 15)])
+def test_a_holdem_bot_hears_of_every_deal(ann, tmp_path, share, style_id, stack, games):
+    plan = {"games": games, "opponent_id": HOUSE, "style_id": style_id}
+    client = ClientRun(ann, recording_bot(tmp_path, "holdem"), losing_replies(share), **plan).play()
+    for bot, game in zip(client.file.new_bot.made, client.games, strict=True):
+        assert [deal.deal_number for deal in bot.deals] == list(range(1, game.view.deal_number + 1))
+        assert sum(deal.net for deal in bot.deals) == game.view.player_stack - stack
+
+
+@pytest.mark.parametrize("game", ["blackjack", "liars_dice"])
+def test_lost_replies_lose_no_blackjack_deal_or_dice_round(ann, tmp_path, game):
+    client = ClientRun(ann, recording_bot(tmp_path, game), losing_replies(0.4), opponent_id=HOUSE).play()
+    (bot,), view = client.file.new_bot.made, client.games[0].view
+    assert view.end_reason == "FINISHED"
+    if game == "blackjack":
+        assert [deal.deal_number for deal in bot.deals] == list(range(1, view.deal_number))
+    else:
+        assert [len(deal.dice + deal.opponent_dice) for deal in bot.deals] == [10 - n for n in range(view.round_number)]
+
+
+def test_a_resignation_straight_after_a_challenge_hides_no_round(sqlite_world, tmp_path):
+    bidder, challenger = sqlite_world.match(50)
+    bidder.move({"BidCount": 1, "BidDie": 2})
+    challenger.move({"Challenge": True})
+    challenger.call("Resign")
+    file = load_bot(recording_bot(tmp_path, "liars_dice"))
+    Driver(file).see(LiarsDiceView.model_validate(bidder.state))
+    assert [(deal.bid_count, deal.bid_die, len(deal.opponent_dice)) for deal in file.new_bot.made[0].deals] == [
+        (1, 2, 5)
+    ]
+
+
+def test_the_manuals_example_prints_the_change_in_its_stack(ann, tmp_path, capsys):
+    (source,) = re.findall(r"```python\n([^`]*class Bot[^`]*)```", (CHECKOUT / "docs/client.md").read_text())
+    client = ClientRun(ann, write_bot(tmp_path, source), games=2, opponent_id=HOUSE, style_id=60).play()
+    expected = [f"{game.view.game_status} {game.view.player_stack - 100_000}" for game in client.games]
+    assert capsys.readouterr().out.splitlines() == expected
+
+
+def test_a_server_that_sends_no_ended_deals_or_end_reason_is_played(ann, tmp_path):
+    def as_released(call, fields, timeout_ms, deliver):
+        reply = json.loads(deliver()[1])
+        if state := reply.get("GameState"):
+            del state["EndedDeals"], state["EndReason"]
+        return 200, json.dumps(reply).encode()
+
+    client = ClientRun(ann, recording_bot(tmp_path, "holdem"), as_released, opponent_id=HOUSE, style_id=9).play()
+    assert client.file.new_bot.made[0].deals[-1] == client.games[0].view.previous_deal
+    assert re.search(r": (won|lost|drawn), [\d,]+ chips", client.games[0].summary)
