@@ -117,6 +117,16 @@ def test_a_bot_that_is_waiting_when_the_host_closes_early_was_there(hosted, bots
     assert "Final. Games: 0 played, 3 awarded" in typed("tournament standings cup")
 
 
+def test_the_export_tells_awarded_points_from_played_ones_after_its_first_ten_columns(bots):
+    beats(bots[0], bots[1])
+    typed("tournament close cup")
+    first = csv_rows(admin("tournament", "standings", "cup", "--csv"))[0]
+    assert ",".join(first) == (
+        "Rank,Team,Bot,Points,Wins,Draws,Losses,Head to head,Sonneborn-Berger,Note,Played points,Awarded points"
+    )
+    assert [first[name] for name in ("Team", "Points", "Played points", "Awarded points")] == ["Aces", "2", "1", "1"]
+
+
 def test_the_close_moves_both_ways(hosted, bots):
     def hours_left():
         return (hosted.arena.tournaments.get("cup").closes_at - hosted.clock.now()) / HOUR

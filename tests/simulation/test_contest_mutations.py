@@ -1,7 +1,5 @@
 """The simulation would notice a fault in ratings or tournaments."""
 
-from dataclasses import replace
-
 import pytest
 
 from gamecore.arena.game import Game
@@ -55,7 +53,7 @@ MUTATIONS = {
     "the last minute is ten": ((standings, "PRESENCE_MS", 600_000), WRONG_STANDINGS),
     "an early close forgets who waits": ((Director, "_note_who_is_waiting", lambda *args: None), WRONG_STANDINGS),
     "there is no head to head": (
-        (standings, "replace", lambda row, **changes: replace(row, **changes | {"head_to_head": 0})),
+        (standings, "_tie_breaks", lambda *args, real=standings._tie_breaks: (0, real(*args)[1])),
         WRONG_STANDINGS,
     ),
     "nothing is sealed": ((Tournaments, "is_sealed", lambda *args: False), "gave away its seed"),

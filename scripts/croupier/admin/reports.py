@@ -110,12 +110,16 @@ def print_games(arena: Arena, tournament_id: str) -> None:
 
 def print_standings(arena: Arena, tournament_id: str, *, as_csv: bool) -> None:
     _, table = _standings(arena, tournament_id)
-    headings = ("Rank", "Team", "Bot", "Points", "Wins", "Draws", "Losses", "Head to head", "Sonneborn-Berger", "Note")
+    headings = (
+        *("Rank", "Team", "Bot", "Points", "Wins", "Draws", "Losses", "Head to head", "Sonneborn-Berger", "Note"),
+        *("Played points", "Awarded points"),
+    )
     rows = [
         (
             *(row.rank, row.team, row.bot_id, row.points, row.wins, row.draws, row.losses),
             *(row.head_to_head, row.sonneborn_berger),
             "disqualified" if row.disqualified else None if row.bot_id else "has not turned up",
+            *(row.played_points, row.awarded_points),
         )
         for row in table.standings
     ]

@@ -1,7 +1,7 @@
 """Standings follow from a tournament and its cards alone, so they follow whatever the host changes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from .model import PRESENCE_MS, Card, Fixture, Tournament
@@ -20,39 +20,50 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Standing:
+    rank: int  # Shared by teams that the tie-breaks don't part.
     team: int
     results: tuple[Result, ...]
-    rank: int = 0  # Shared by teams that the tie-breaks don't part.
-    head_to_head: float = 0  # Points against the teams with the same points.
-    sonneborn_berger: float = 0  # Each point taken, weighted by that opponent's points.
+    points: float
+    awarded_points: float  # The part of `points` that was not won at the table.
+    head_to_head: float  # Points against the teams with the same points.
+    sonneborn_berger: float  # Each point taken, weighted by that opponent's points.
 
-    @property
-    def points(self) -> float:
-        return sum(result.points or 0 for result in self.results)
 
-    def count(self, points: float) -> int:
-        return sum(result.points == points for result in self.results)
+class _Merit(NamedTuple):
+    """Teams are ranked by these, in order."""
+
+    in_the_running: bool
+    points: float
+    head_to_head: float
+    sonneborn_berger: float
 
 
 def standings(tournament: Tournament, cards: Sequence[Card], now: int) -> list[Standing]:
     """Best first. `cards` has one for each team, in order."""
     presence = [_presence(tournament, card) for card in cards]
-    rows = [Standing(card.team, _results(tournament, card, presence, now)) for card in cards]
-    points = [row.points for row in rows]
-    rows = [
-        replace(
-            row,
-            head_to_head=sum(each.points or 0 for each in row.results if points[each.opponent] == points[row.team]),
-            sonneborn_berger=sum((each.points or 0) * points[each.opponent] for each in row.results),
-        )
-        for row in rows
-    ]
+    results = [_results(tournament, card, presence, now) for card in cards]
+    points = [sum(result.points or 0 for result in own) for own in results]
     merits = [
-        (not team.disqualified, points[row.team], row.head_to_head, row.sonneborn_berger)
-        for team, row in zip(tournament.teams, rows, strict=True)
+        _Merit(not team.disqualified, total, *_tie_breaks(own, total, points))
+        for team, own, total in zip(tournament.teams, results, points, strict=True)
     ]
-    ranked = [replace(row, rank=1 + sum(merit > merits[row.team] for merit in merits)) for row in rows]
-    return sorted(ranked, key=lambda row: row.rank)
+    ranks: dict[_Merit, int] = {}
+    rows = []
+    for place, team in enumerate(sorted(range(len(cards)), key=merits.__getitem__, reverse=True), 1):
+        merit, own = merits[team], results[team]
+        awarded = sum(result.points or 0 for result in own if result.status == "awarded")
+        rank = ranks.setdefault(merit, place)
+        rows.append(Standing(rank, team, own, merit.points, awarded, merit.head_to_head, merit.sonneborn_berger))
+    return rows
+
+
+def _tie_breaks(results: Sequence[Result], total: float, totals: Sequence[float]) -> tuple[float, float]:
+    head_to_head = sonneborn_berger = 0.0
+    for opponent, _, _, points in results:
+        if points:
+            head_to_head += points * (totals[opponent] == total)
+            sonneborn_berger += points * totals[opponent]
+    return head_to_head, sonneborn_berger
 
 
 _NEVER_CAME, _LEFT_EARLY, _THERE_AT_THE_CLOSE = range(3)

@@ -1,5 +1,6 @@
 """Tournaments and their standings."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -67,6 +68,11 @@ class TeamStanding(PascalModel):
     """Null until the team turns up."""
     disqualified: bool
     points: float
+    """PlayedPoints plus AwardedPoints."""
+    played_points: float
+    """From games that were played."""
+    awarded_points: float
+    """From games that were awarded, at the close or by a disqualification."""
     wins: int
     draws: int
     losses: int
@@ -84,47 +90,59 @@ class TournamentStandings(TournamentTerms):
 
 
 def terms_of(tournament: Tournament, now: int) -> TournamentTerms:
-    style = tournament.style
-    return TournamentTerms(
-        tournament_id=tournament.id,
-        name=tournament.name,
-        game=style.game,
-        game_style_id=style.id,
-        rules=style.rules,
-        move_time=style.move_time_ms,
-        time_bank=tournament.time_bank_ms,
-        games_per_pairing=tournament.games_per_pairing,
-        team_count=len(tournament.teams),
-        open_places=tournament.open_places,
-        status="CLOSED" if tournament.has_closed(now) else "OPEN",
-        created_at=timestamp(tournament.created_at),
-        closes_at=timestamp(tournament.closes_at),
-    )
+    return TournamentTerms.model_validate(_terms(tournament, now))
 
 
 def standings_of(tournament: Tournament, rows: Sequence[Standing], now: int) -> TournamentStandings:
     all_scored = all(result.points is not None for row in rows for result in row.results)
-    return TournamentStandings(
-        **dict(terms_of(tournament, now)),
-        final=all_scored and (tournament.has_closed(now) or not tournament.open_places),
-        voided=list(tournament.voided),
-        standings=[_standing(tournament, row) for row in rows],
+    # From plain values in one call, as there are up to 20,000 games to build.
+    return TournamentStandings.model_validate(
+        _terms(tournament, now)
+        | {
+            "final": all_scored and (tournament.has_closed(now) or not tournament.open_places),
+            "voided": tournament.voided,
+            "standings": [_standing(tournament, row) for row in rows],
+        }
     )
 
 
-def _standing(tournament: Tournament, row: Standing) -> TeamStanding:
-    team = tournament.teams[row.team]
-    return TeamStanding(
-        rank=row.rank,
-        number=row.team,
-        team=team.name,
-        bot_id=team.bot_id,
-        disqualified=team.disqualified,
-        points=row.points,
-        wins=row.count(1),
-        draws=row.count(0.5),
-        losses=row.count(0),
-        head_to_head=row.head_to_head,
-        sonneborn_berger=row.sonneborn_berger,
-        games=[PairingGame.model_validate(each._asdict() | {"status": each.status.upper()}) for each in row.results],
-    )
+def _terms(tournament: Tournament, now: int) -> dict[str, object]:
+    style = tournament.style
+    return {
+        "tournament_id": tournament.id,
+        "name": tournament.name,
+        "game": style.game,
+        "game_style_id": style.id,
+        "rules": style.rules,
+        "move_time": style.move_time_ms,
+        "time_bank": tournament.time_bank_ms,
+        "games_per_pairing": tournament.games_per_pairing,
+        "team_count": len(tournament.teams),
+        "open_places": tournament.open_places,
+        "status": "CLOSED" if tournament.has_closed(now) else "OPEN",
+        "created_at": timestamp(tournament.created_at),
+        "closes_at": timestamp(tournament.closes_at),
+    }
+
+
+def _standing(tournament: Tournament, row: Standing) -> dict[str, object]:
+    team, scores = tournament.teams[row.team], Counter(result.points for result in row.results)
+    return {
+        "rank": row.rank,
+        "number": row.team,
+        "team": team.name,
+        "bot_id": team.bot_id,
+        "disqualified": team.disqualified,
+        "points": row.points,
+        "played_points": row.points - row.awarded_points,
+        "awarded_points": row.awarded_points,
+        "wins": scores[1],
+        "draws": scores[0.5],
+        "losses": scores[0],
+        "head_to_head": row.head_to_head,
+        "sonneborn_berger": row.sonneborn_berger,
+        "games": [
+            {"Opponent": opponent, "Status": status.upper(), "GameId": game_id, "Points": points}
+            for opponent, status, game_id, points in row.results
+        ],
+    }
