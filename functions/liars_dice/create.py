@@ -1,4 +1,5 @@
 from gamecore.arena.arena import Arena
+from gamecore.arena.tables import Caller
 from gamecore.games.liars_dice import LiarsDice, LiarsDiceRules
 from gamecore.protocols.liars_dice.calls import dice_call
 from gamecore.protocols.liars_dice.players import require_secret
@@ -7,8 +8,8 @@ from gamecore.protocols.liars_dice.requests import Create
 
 
 @dice_call(Create)
-def handler(request: Create, arena: Arena) -> GameSummary:
-    require_secret(request.creators_secret, arena)
+def handler(request: Create, caller: Caller, arena: Arena) -> GameSummary:
+    require_secret(caller, arena)
     rules = LiarsDiceRules(request.dice_per_player, request.ones_wild)
-    table = arena.tables.create(LiarsDice.game, rules, request.move_time_ms, request.players)
+    table = arena.tables.create(LiarsDice.game, rules, request.move_time_ms, request.players, caller)
     return GameSummary(game_id=table.game_id, game_state="not_started")

@@ -1,9 +1,10 @@
 from gamecore.arena.arena import Arena
+from gamecore.arena.tables import Caller
 from gamecore.protocols.liars_dice.calls import dice_call
 from gamecore.protocols.liars_dice.replies import GameIds
 from gamecore.protocols.liars_dice.requests import GameList
 
 
 @dice_call(GameList)
-def handler(request: GameList, arena: Arena) -> GameIds:
+def handler(request: GameList, caller: Caller, arena: Arena) -> GameIds:
     return GameIds(game_ids=arena.tables.unstarted_for(request.player_name))

@@ -1,10 +1,11 @@
 from gamecore.arena.arena import Arena
+from gamecore.arena.tables import Caller
 from gamecore.protocols.liars_dice.calls import dice_call
 from gamecore.protocols.liars_dice.replies import Status
 from gamecore.protocols.liars_dice.requests import GameStatus
-from gamecore.protocols.liars_dice.statuses import status_at
+from gamecore.protocols.liars_dice.statuses import status_for
 
 
 @dice_call(GameStatus)
-def handler(request: GameStatus, arena: Arena) -> Status:
-    return status_at(arena.tables.get(request.game_id), request.player_name, request.secret, arena)
+def handler(request: GameStatus, caller: Caller, arena: Arena) -> Status:
+    return status_for(request, caller, arena)

@@ -1,5 +1,6 @@
 from gamecore.arena.arena import Arena
 from gamecore.arena.refusals import GameEnded
+from gamecore.arena.tables import Caller
 from gamecore.protocols.liars_dice.calls import dice_call
 from gamecore.protocols.liars_dice.replies import GameSummary
 from gamecore.protocols.liars_dice.requests import StartGame
@@ -7,11 +8,8 @@ from gamecore.protocols.liars_dice.statuses import status, summary
 
 
 @dice_call(StartGame)
-def handler(request: StartGame, arena: Arena) -> GameSummary:
-    table = arena.tables.start(request.game_id, request.secret)
-    place = table.place_of(table.guests[0].name, request.secret)
-    assert place
-    sight = arena.play.look(place)
+def handler(request: StartGame, caller: Caller, arena: Arena) -> GameSummary:
+    sight = arena.play.look(arena.tables.start(request.game_id, caller))
     if sight.ending:
         raise GameEnded("The game has ended.", sight)
     return summary(status(sight))

@@ -91,8 +91,8 @@ def test_a_record_tells_bots_from_guests_and_the_house(sqlite_world):
         "ann": "BOT",
         "housebot-practise": "HOUSE",
     }
-    found = get(sqlite_world, "game", Table.started(sqlite_world, ("ann", "Zoë", "Cy")).id)
-    assert (found["Players"], found["PlayerKinds"], found["GameStyleId"]) == (["ann", "Zoë", "Cy"], ["GUEST"] * 3, None)
+    found = get(sqlite_world, "game", Table.started(sqlite_world, ("ann", "Zoë", "Cy"), secret="hush").id)
+    assert (found["Players"][0], found["PlayerKinds"], found["GameStyleId"]) == ("ann", ["GUEST"] * 3, None)
 
 
 def test_every_reason_of_the_arena_is_one_on_the_wire():

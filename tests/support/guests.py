@@ -6,9 +6,12 @@ from typing import Any
 from tests.support.world import Answer, World, event
 
 
-def _post(site, path, function, fields):
+def _post(site, path, function, fields, address=None):
     if isinstance(site, World):
-        return site.invoke(function, event(fields))
+        sent = event(fields)
+        if address:
+            sent["requestContext"]["http"]["sourceIp"] = address
+        return site.invoke(function, sent)
     response = site.http.post(path, json=fields)
     return Answer({"body": response.text, "statusCode": response.status_code, "headers": response.headers})
 
@@ -17,8 +20,9 @@ def api(site, request_type, **fields):
     return _post(site, "/api", "four_in_a_row.dispatch", {"type": request_type, **fields})
 
 
-def play(site, call, **fields):
-    return _post(site, f"/play/{call}", f"liars_dice.{call}", fields)
+def play(site, call, address=None, **fields):
+    """Only a World's callers can choose their address."""
+    return _post(site, f"/play/{call}", f"liars_dice.{call}", fields, address)
 
 
 @dataclass

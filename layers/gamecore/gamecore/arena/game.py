@@ -55,6 +55,7 @@ class Seat:
     saw_end: bool = False
     gone: bool = False
     acknowledged: int = 0
+    has_secret: bool = False  # Of a guest at a table.
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,8 @@ from .sight import Ending
 
 # Guests' data, and the list of everyone's ended games, are kept this long.
 RETENTION_MS = 7 * DAY_MS
+# What is written before a game among guests ends has to outlast the game's own last write.
+OUTLAST_GAME_MS = 4 * RETENTION_MS
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,13 @@ class Listing:
     players: tuple[tuple[str, Kind], ...]
     started_at: int
     ending: Ending | None = None
+    seats_with_secrets: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, game: Game) -> Self:
         players = tuple((seat.name, seat.kind) for seat in game.seats)
-        return cls(game.id, game.state.game, game.terms.style_id, players, game.started_at, game.ending)
+        with_secrets = tuple(index for index, seat in enumerate(game.seats) if seat.has_secret)
+        return cls(game.id, game.state.game, game.terms.style_id, players, game.started_at, game.ending, with_secrets)
 
 
 def list_as_live(game: Game) -> Put:

@@ -5,11 +5,13 @@ from typing import TypeVar
 
 from gamecore.arena import refusals
 from gamecore.arena.arena import Arena
+from gamecore.arena.tables import Caller
 from gamecore.games.liars_dice import NoBid
 from gamecore.protocols.described import DescribedHandler
 from gamecore.protocols.http import Event, Failure, Response, Trouble, body_or_query, endpoint, respond
 from gamecore.protocols.wire import Model, Unreadable, read
 
+from .addresses import source_address
 from .players import WrongRound
 from .replies import Code, Error
 from .requests import Call
@@ -35,10 +37,11 @@ ERRORS: dict[type[BaseException], tuple[int, Code]] = {
 CallT = TypeVar("CallT", bound=Call)
 
 
-def dice_call(call: type[CallT]) -> Callable[[Callable[[CallT, Arena], Model]], DescribedHandler]:
-    def decorate(function: Callable[[CallT, Arena], Model]) -> DescribedHandler:
+def dice_call(call: type[CallT]) -> Callable[[Callable[[CallT, Caller, Arena], Model]], DescribedHandler]:
+    def decorate(function: Callable[[CallT, Caller, Arena], Model]) -> DescribedHandler:
         def answer(event: Event, arena: Arena) -> Response:
-            return respond(function(read(call, body_or_query(event)), arena))
+            request = read(call, body_or_query(event))
+            return respond(function(request, Caller(request.callers_secret, source_address(event)), arena))
 
         return DescribedHandler(call, call.reply, endpoint(call.name, answer, _explain))
 

@@ -3,6 +3,7 @@
 from gamecore.arena.arena import Arena
 from gamecore.arena.play import Place
 from gamecore.arena.refusals import NotStarted, Refusal
+from gamecore.arena.tables import Caller
 from gamecore.games.liars_dice import LiarsDiceMove, LiarsDiceView
 from gamecore.protocols.wire import Unreadable
 
@@ -15,22 +16,22 @@ class WrongRound(Refusal):
     pass
 
 
-def require_secret(secret: str | None, arena: Arena) -> None:
+def require_secret(caller: Caller, arena: Arena) -> None:
     """For the calls that take a seat."""
-    if arena.settings.require_dice_secrets and not secret:
+    if arena.settings.require_dice_secrets and not caller.secret:
         raise Unreadable("secret is required on this arena. Choose one, and send it with every call.")
 
 
-def place_of(request: PlayerCall, arena: Arena) -> Place:
-    place = arena.tables.get(request.game_id).place_of(request.player_name, request.secret)
+def place_of(request: PlayerCall, caller: Caller, arena: Arena) -> Place:
+    _, place = arena.tables.visit(request.game_id, request.player_name, caller)
     if place is None:
         raise NotStarted("The game has not started.")
     return place
 
 
-def play(request: MoveCall, move: LiarsDiceMove, arena: Arena) -> Status:
+def play(request: MoveCall, move: LiarsDiceMove, caller: Caller, arena: Arena) -> Status:
     def require_round(view: LiarsDiceView) -> None:
         if request.round_number != view.round_number:
             raise WrongRound(f"The game is in round {view.round_number}.")
 
-    return status(arena.play.move(place_of(request, arena), move, precondition=require_round))
+    return status(arena.play.move(place_of(request, caller, arena), move, precondition=require_round))

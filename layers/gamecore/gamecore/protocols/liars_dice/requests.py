@@ -23,13 +23,17 @@ class Call(Request):
     name: ClassVar[str]
     reply: ClassVar[type[Model]]
 
+    @property
+    def callers_secret(self) -> str | None:
+        return getattr(self, "secret", None)
+
 
 class PlayerCall(Call):
     game_id: Integer
     player_name: Name
     """Matched without regard to case or outer spaces."""
     secret: Secret = None
-    """Needed if this player has one."""
+    """Needed if this player has one. A player with none has to call from the address that took the seat."""
 
 
 class MoveCall(PlayerCall):
@@ -68,7 +72,7 @@ class Create(Call):
     """A player who takes longer over a move is out."""
 
     @property
-    def creators_secret(self) -> str | None:
+    def callers_secret(self) -> str | None:
         return self.secret or self.player1_secret
 
     @property
@@ -76,13 +80,13 @@ class Create(Call):
         """Each name, with its secret."""
         others = range(2, self.player_count + 1)
         return [
-            (self.player1_name, self.creators_secret),
+            (self.player1_name, self.callers_secret),
             *((getattr(self, f"player{number}_name"), getattr(self, f"player{number}_secret")) for number in others),
         ]
 
     @model_validator(mode="after")
     def _names_each_player_once(self) -> Self:
-        if self.player1_secret and self.player1_secret != self.creators_secret:
+        if self.player1_secret and self.player1_secret != self.callers_secret:
             raise ValueError("secret and player1_secret are both player 1's, and they differ")
         fields_by_name: dict[str, str] = {}
         for number in range(1, MAX_PLAYERS + 1):
@@ -106,7 +110,7 @@ class GameList(Call):
 
 
 class JoinGame(PlayerCall):
-    """Take a seat, and give it a secret if it has none. The game starts when the last player joins."""
+    """Take a seat, which then belongs to its secret or else to this address. The last to join starts the game."""
 
     name = "join_game"
     reply = replies.GameSummary
@@ -120,7 +124,7 @@ class StartGame(Call):
 
     game_id: Integer
     secret: Secret = None
-    """Needed if player 1 has one."""
+    """Needed if player 1 has one. If not, any player who has joined may start the game."""
 
 
 class RollDice(PlayerCall):

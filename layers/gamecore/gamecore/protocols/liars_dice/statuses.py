@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from gamecore.arena.arena import Arena
 from gamecore.arena.sight import Sight
-from gamecore.arena.tables import Table
+from gamecore.arena.tables import Caller
 from gamecore.games.liars_dice import EndedRound, LiarsDiceView, SeatBid
 
 from .replies import GameSummary, Player, PlayerBid, PreviousRound, Status
+from .requests import PlayerCall
 
 
-def status_at(table: Table, name: str, secret: str | None, arena: Arena) -> Status:
-    if place := table.place_of(name, secret):
+def status_for(request: PlayerCall, caller: Caller, arena: Arena) -> Status:
+    table, place = arena.tables.visit(request.game_id, request.player_name, caller)
+    if place:
         return status(arena.play.look(place))
     joined = [Player(player_name=guest.name, dice_count=0) for guest in table.guests if guest.joined]
     return Status(game_id=table.game_id, game_state="not_started", players=joined)
