@@ -9,4 +9,4 @@ def handler(lookup: GetFrames, arena: Arena) -> FramesPage:
     game = arena.deadlines.current(lookup.id).value
     if not game.ending:
         raise Refusal("That game is still running, and has no frames until it ends. Its record has the table.")
-    return frames_of(game, arena.games.moves(game), lookup.first, sealed=arena.tournaments.is_sealed(game))
+    return frames_of(arena.games.history(game), lookup.first, sealed=arena.tournaments.is_sealed(game))

@@ -9,6 +9,7 @@ import pytest
 from croupier.records.parsing import parse_record
 from croupier.records.verifying import verify_record
 from gamecore.arena import sight
+from gamecore.arena.history import History
 from gamecore.games import GAMES
 from gamecore.games.holdem.history import ACTIONS_KEPT
 from gamecore.games.holdem.rules import MAX_DEALS, MAX_STACK
@@ -104,16 +105,21 @@ def test_a_running_game_gives_away_no_move(sqlite_world, monkeypatch):
     before = get(sqlite_world, "game", game_id), get(sqlite_world, "games", status="live")
     sqlite_world.clock.sleep(500)
     assert first.move({"BetSize": 77})["Result"] == "SUCCESS"
-    monkeypatch.delattr(type(sqlite_world.arena.games), "moves")
+    monkeypatch.delattr(type(sqlite_world.arena.games), "history")
     assert (get(sqlite_world, "game", game_id), get(sqlite_world, "games", status="live")) == before
     refused = get(sqlite_world, "frames", game_id)
     assert (refused.status, refused["Result"]) == (404, "NOT_FOUND")
     assert "still running" in refused["ErrorMessage"]
 
 
+def unstored_frames(game, first, **options):
+    """Of a game that was never stored, and so has no chunks to read."""
+    return frames_of(History(None, game), first, **options)
+
+
 def public_text(game, **options):
-    frames = frames_of(game, game.recent_moves, 0, **options).model_dump_json() if game.ending else ""
-    return re.sub(r'"SeedHash":"\w+"', "", record(game, **options).model_dump_json() + frames)
+    shown = unstored_frames(game, 0, **options).model_dump_json() if game.ending else ""
+    return re.sub(r'"SeedHash":"\w+"', "", record(game, **options).model_dump_json() + shown)
 
 
 @pytest.mark.parametrize(
@@ -171,7 +177,7 @@ def test_a_tournaments_game_is_sealed_until_the_close(sqlite_world):
 
 def test_a_forfeit_has_a_frame():
     game = new_game("blackjack").after_timeout(0)
-    last = frames_of(game, [], 0).frames[-1]
+    last = unstored_frames(game, 0).frames[-1]
     assert (last.cause, last.seat, last.move, last.forfeited) == ("FORFEIT", None, None, [0, 1])
 
 
@@ -204,7 +210,7 @@ def test_the_largest_frames_fit_a_reply():
         new_game("liars_dice", names=NAMES, dice_per_player=6), *every_bid, (None, None, True), *every_bid[:-6]
     )
     game = game.after_forfeit(frozenset(range(5)), "resigned", 0)
-    assert lambda_bytes(frames_of(game, game.recent_moves, 2 * len(every_bid) - 5 - FRAMES_PER_PAGE)) < 2_500_000
+    assert lambda_bytes(unstored_frames(game, 2 * len(every_bid) - 5 - FRAMES_PER_PAGE)) < 2_500_000
 
 
 def listed(world, function, id=None, **query):

@@ -83,15 +83,20 @@ class Game:
     forfeits: tuple[Forfeit, ...] = ()
     ending: Ending | None = None
     settled: bool = False
+    interludes_passed: int | None = None  # Since the start. None in a game that the first release began.
 
     @classmethod
     def start(cls, game_id: int, terms: Terms, seats: Sequence[Seat], state: AnyState, now: int) -> Self:
-        game = cls(game_id, terms, now, tuple(_changed(seat, since=now) for seat in seats), state)
+        game = cls(game_id, terms, now, tuple(_changed(seat, since=now) for seat in seats), state, interludes_passed=0)
         return game._advanced(state, now)
 
     @property
     def has_guests(self) -> bool:
         return any(seat.kind == "guest" for seat in self.seats)
+
+    @property
+    def move_count(self) -> int:
+        return self.archived_moves + len(self.recent_moves)
 
     def deadline(self, index: int) -> int:
         seat = self.seats[index]
@@ -136,7 +141,7 @@ class Game:
         return _changed(game, ending=game.ending._replace(at=deadline)) if game.ending else game
 
     def after_forfeit(self, seats: frozenset[int], reason: Reason, now: int) -> Self:
-        forfeit = Forfeit(self.archived_moves + len(self.recent_moves), tuple(sorted(seats)), reason)
+        forfeit = Forfeit(self.move_count, tuple(sorted(seats)), reason)
         return _changed(self, forfeits=(*self.forfeits, forfeit))._advanced(
             self.state.without(seats), now, reason=reason
         )
@@ -173,6 +178,7 @@ class Game:
             state=state,
             seats=tuple(updated(index, seat) for index, seat in enumerate(self.seats)),
             interludes=(*self.interludes, *passed),
+            interludes_passed=None if self.interludes_passed is None else self.interludes_passed + len(passed),
             ending=Ending(outcome.winner, reason, now) if outcome else None,
         )._without_seen_interludes()
 

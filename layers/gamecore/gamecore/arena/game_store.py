@@ -1,28 +1,28 @@
 """Storing games. A game's item stays small: its older moves go to chunks that never change."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from gamecore.games import GAMES
-from gamecore.store.base import Conflict, Write
+from gamecore.store.base import Conflict, Unavailable, Write
 
 from . import keys
 from .context import Context
 from .database import Stored, create
 from .game import Game, Played, Seat, Terms
-from .listings import RETENTION_MS, list_as_live
+from .history import CHUNK_MOVES, Chunk, History
+from .listings import OUTLAST_GAME_MS, RETENTION_MS, list_as_live
 from .refusals import UnknownGame
 
 MAX_GAME_ID = 2**31 - 1
-_CHUNK_MOVES = 16
 _APPEAR_PAUSES_MS = (20, 80, 200)
 
 
 @dataclass(frozen=True)
-class Chunk:
-    moves: tuple[Played, ...]
+class MovesHash:
+    value: str
 
 
 class GameStore:
@@ -70,10 +70,10 @@ class GameStore:
         if game is stored.value:
             return stored
         # Only moves that are already committed are archived, so the chunk is right whether or not this write lands.
-        if len(stored.value.recent_moves) >= _CHUNK_MOVES:
+        if len(stored.value.recent_moves) >= CHUNK_MOVES:
             self._archive(stored.value)
             game = replace(
-                game, archived_moves=game.archived_moves + _CHUNK_MOVES, recent_moves=game.recent_moves[_CHUNK_MOVES:]
+                game, archived_moves=game.archived_moves + CHUNK_MOVES, recent_moves=game.recent_moves[CHUNK_MOVES:]
             )
         return self.commit(stored, game)
 
@@ -82,18 +82,29 @@ class GameStore:
         return self._db.replace(stored, game, self.keep_until(game), alongside)
 
     def moves(self, game: Game) -> list[Played]:
-        chunks = self._db.query(Chunk, keys.moves(game.id)) if game.archived_moves else []
-        archived = [played for chunk in chunks for played in chunk.value.moves]
-        return [*archived[: game.archived_moves], *game.recent_moves]
+        return self.history(game).moves(0, game.move_count)
+
+    def history(self, game: Game) -> History:
+        return History(self._db, game)
+
+    def moves_hash(self, game: Game, hash_of: Callable[[Sequence[Played]], str]) -> str:
+        """Of an ended game. It takes every move, so the first to ask for it stores it."""
+        key = keys.moves_hash(game.id)
+        if stored := self._db.get(MovesHash, key):
+            return stored.value.value
+        made = MovesHash(hash_of(self.moves(game)))
+        with suppress(Conflict, Unavailable):
+            self._db.commit([create(key, made, self.keep_until(game))])
+        return made.value
 
     def keep_until(self, game: Game, *, outlast_game: bool = False) -> int | None:
         """Games among guests expire. What is written only once has to outlast the game's own last write."""
         if any(seat.kind == "bot" for seat in game.seats):
             return None
-        return self._context.clock.now() + RETENTION_MS * (4 if outlast_game else 1)
+        return self._context.clock.now() + (OUTLAST_GAME_MS if outlast_game else RETENTION_MS)
 
     def _archive(self, game: Game) -> None:
-        chunk = Chunk(game.recent_moves[:_CHUNK_MOVES])
+        chunk = Chunk.next_of(game)
         keep_until = self.keep_until(game, outlast_game=True)
         with suppress(Conflict):
             self._db.commit([create(keys.moves(game.id, game.archived_moves), chunk, keep_until)])

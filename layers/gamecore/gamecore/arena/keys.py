@@ -68,6 +68,10 @@ def moves(game_id: int, first: int | None = None) -> Key:
     return Key(f"game#{game_id}", "moves#" if first is None else f"moves#{first:09}")
 
 
+def moves_hash(game_id: int) -> Key:
+    return Key(f"game#{game_id}", "hash")
+
+
 def live_games(*, guests_only: bool = False) -> Key:
     return Key("live", "guest#" if guests_only else "")
 

@@ -20,11 +20,15 @@ class Step(NamedTuple):
 
 
 def replay(
-    start: AnyState, moves: Iterable[tuple[int, Move]], forfeits: Iterable[tuple[int, tuple[int, ...]]] = ()
+    start: AnyState,
+    moves: Iterable[tuple[int, Move]],
+    forfeits: Iterable[tuple[int, tuple[int, ...]]] = (),
+    *,
+    moves_before: int = 0,
 ) -> Iterator[Step]:
     """Every state in order. A move comes with its seat, and a forfeit's seats with the number of moves before it.
 
-    Raises IllegalMove when it reaches one.
+    `start` may be a state in the middle of a game, after `moves_before` moves. Raises IllegalMove when it reaches one.
     """
     leaving: defaultdict[int, list[tuple[int, ...]]] = defaultdict(list)
     for after_moves, seats in forfeits:
@@ -37,9 +41,9 @@ def replay(
             steps += _through_interludes(Step("forfeit", left, step.move_number, seats))
         return steps
 
-    steps = until_next_move(Step("start", start, 0))
+    steps = until_next_move(Step("start", start, moves_before))
     yield from steps
-    for number, (seat, move) in enumerate(moves, 1):
+    for number, (seat, move) in enumerate(moves, moves_before + 1):
         state = steps[-1].state
         played = state.check(seat, move)
         steps = until_next_move(Step("move", state.after(seat, played), number, (seat,), played))

@@ -1,17 +1,16 @@
 """An ended game as a run of table views, for a front end that knows no rules."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import Any, Literal
 
 from pydantic import Field
 
-from gamecore.arena.game import Game, Played
+from gamecore.arena.history import History
 from gamecore.games.replay import Step
 from gamecore.protocols.bot_api.games import WIRE_GAMES
 from gamecore.protocols.wire import Integer, PascalModel
 
-from .record import for_game, list_of, steps_of
+from .record import for_game, list_of
 from .routes import Lookup
 
 FRAMES_PER_PAGE = 100
@@ -61,19 +60,17 @@ def frames_model(game: str) -> type[FramesPage]:
     return model
 
 
-def frames_of(game: Game, moves: Sequence[Played], first: int, *, sealed: bool = False) -> FramesPage:
+def frames_of(history: History, first: int, *, sealed: bool = False) -> FramesPage:
     """The game has ended."""
-    end, total, frames = first + FRAMES_PER_PAGE, 0, []
-    for total, step in enumerate(steps_of(game, moves), 1):
-        if first < total <= end:
-            frames.append(_frame(step, sealed))
+    game, end = history.game, first + FRAMES_PER_PAGE
+    steps, total = history.steps(first, FRAMES_PER_PAGE)
     return frames_model(game.state.game)(
         game_id=game.id,
         game=game.state.game,
         sealed=sealed,
         total=total,
         next=end if end < total else None,
-        frames=frames,
+        frames=[_frame(step, sealed) for step in steps],
     )
 
 

@@ -2,15 +2,17 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
-from functools import cache
-from typing import Any, Literal, Self
+from functools import cache, partial
+from typing import Any, Literal
 
 from pydantic import Field, create_model
 
 from gamecore.arena.game import Game, Played
+from gamecore.arena.game_store import GameStore
 from gamecore.arena.listings import Listing
+from gamecore.games.base import Move
 from gamecore.games.chance import STREAM_VERSION, seed_hash
 from gamecore.games.replay import Step, ended_deals, replay
 from gamecore.protocols.bot_api.games import WIRE_GAMES
@@ -87,10 +89,6 @@ class EndedRecord(Record):
     deals: list[Any]
     """Each deal or round that ended, oldest first."""
 
-    def part(self, moves_from: int) -> Self:
-        """As much as one reply holds."""
-        return self.model_copy(update={"moves": self.moves[moves_from : moves_from + MOVES_PER_REPLY]})
-
 
 def for_game(model: type[PascalModel], game: str, /, **types: Any) -> Any:
     """A subclass of the model, in which these fields have one game's types."""
@@ -136,27 +134,53 @@ def moves_hash(moves: Iterable[tuple[int, WireMove]]) -> str:
 
 
 def record_of(game: Game, moves: Sequence[Played], *, sealed: bool = False) -> Record:
-    """An EndedRecord if the game has ended. Until then `moves` is not looked at."""
-    state = game.state
-    revealed = game.ending is not None and not sealed
-    fields = summary_fields(Listing.of(game)) | {
+    """The whole record: an EndedRecord if the game has ended. Until then `moves` is not looked at."""
+    if not game.ending:
+        return record_model(game.state.game, ended=False).model_validate(_table_fields(game, revealed=False))
+    deals = ended_deals(steps_of(game, moves), revealed=not sealed)
+    return _ended_record(game, moves, _hash_of(game, moves), deals, sealed)
+
+
+def record_page(games: GameStore, game: Game, moves_from: int, *, sealed: bool) -> Record:
+    """As much of an ended game's record as one reply holds."""
+    history = games.history(game)
+    moves = history.moves(moves_from, MOVES_PER_REPLY)
+    is_whole = len(moves) == game.move_count
+    hashed = _hash_of(game, moves) if is_whole else games.moves_hash(game, partial(_hash_of, game))
+    return _ended_record(game, moves, hashed, history.ended_deals(revealed=not sealed), sealed)
+
+
+def _table_fields(game: Game, *, revealed: bool) -> dict[str, object]:
+    return summary_fields(Listing.of(game)) | {
         "tournament_id": game.terms.tournament_id,
-        "rules": asdict(state.rules),
+        "rules": asdict(game.state.rules),
         "move_time": game.terms.move_time_ms,
         "stream_version": STREAM_VERSION,
-        "seed_hash": seed_hash(state.seed),
-        "view": state.table(revealed=revealed),
+        "seed_hash": seed_hash(game.state.seed),
+        "view": game.state.table(revealed=revealed),
     }
-    if game.ending:
-        from_move = WIRE_GAMES[state.game].move.from_move
-        made = [(seat, from_move(state.move_type(*move)), ms) for seat, move, ms in moves]
-        fields |= {
-            "sealed": sealed,
-            "seed": state.seed if revealed else None,
-            "move_count": len(moves),
-            "moves_hash": moves_hash((seat, move) for seat, move, _ in made),
-            "moves": [{"seat": seat, "move": move, "ms": ms} for seat, move, ms in made],
-            "forfeits": [forfeit._asdict() | {"reason": forfeit.reason.upper()} for forfeit in game.forfeits],
-            "deals": list(ended_deals(steps_of(game, moves), revealed=revealed)),
-        }
-    return record_model(state.game, ended=game.ending is not None).model_validate(fields)
+
+
+def _ended_record(game: Game, moves: Sequence[Played], hashed: str, deals: Iterable[object], sealed: bool) -> Record:
+    on_wire = _to_wire(game)
+    fields = _table_fields(game, revealed=not sealed) | {
+        "sealed": sealed,
+        "seed": None if sealed else game.state.seed,
+        "move_count": game.move_count,
+        "moves_hash": hashed,
+        "moves": [{"seat": seat, "move": on_wire(move), "ms": ms} for seat, move, ms in moves],
+        "forfeits": [forfeit._asdict() | {"reason": forfeit.reason.upper()} for forfeit in game.forfeits],
+        "deals": list(deals),
+    }
+    return record_model(game.state.game, ended=True).model_validate(fields)
+
+
+def _hash_of(game: Game, moves: Sequence[Played]) -> str:
+    on_wire = _to_wire(game)
+    return moves_hash((seat, on_wire(move)) for seat, move, _ in moves)
+
+
+def _to_wire(game: Game) -> Callable[[Move], WireMove]:
+    """It remembers each move, as a long game repeats a few."""
+    state = game.state
+    return cache(lambda move: WIRE_GAMES[state.game].move.from_move(state.move_type(*move)))
