@@ -47,6 +47,7 @@ def test_the_target_may_come_anywhere():
         ("suspend nobody", "croupier admin bots"),
         ("grant nobody 5", "croupier admin bots"),
         ("new-password nobody", "croupier admin bots"),
+        ("new-user-key nobody", "croupier admin bots"),
         ("grant nobody 1.000", "whole number"),
         ("styles absent.toml", "Can't read absent.toml"),
     ],
@@ -162,3 +163,40 @@ def test_a_new_password_replaces_the_old(hosted):
     credentials = json.loads(typed("new-password ann"))
     assert ann.call("GetMyGames")["Result"] == "INVALID_LOGIN_OR_PASSWORD"
     assert hosted.call("GetMyGames", **credentials)["Result"] == "SUCCESS"
+
+
+def test_each_new_user_key_replaces_the_one_before(hosted):
+    ann = sign_up(hosted, "Ann")
+    second = hosted.register("ann2", UserKey=ann.user_key)
+    earlier, latest = (json.loads(typed("new-user-key ann")) for _ in range(2))
+    assert list(latest) == ["BotId", "BotPassword", "UserKey"]
+    for key in (ann.user_key, earlier["UserKey"]):
+        assert hosted.call("UpdateBot", BotId="ann2", UserKey=key)["Result"] == "INVALID_LOGIN_OR_PASSWORD"
+        assert hosted.call("RegisterBot", BotId="ann3", UserKey=key)["Result"] == "INVALID_LOGIN_OR_PASSWORD"
+    assert ann.call("GetMyGames")["Result"] == "INVALID_LOGIN_OR_PASSWORD"
+    assert hosted.call("GetMyGames", **latest)["Result"] == second.call("GetMyGames")["Result"] == "SUCCESS"
+    hosted.register("ann3", UserKey=latest["UserKey"])
+    assert hosted.call("UpdateBot", BotId="ann2", UserKey=latest["UserKey"])["Result"] == "SUCCESS"
+    sign_up(hosted, "bob")
+    assert hosted.call("UpdateBot", BotId="bob", UserKey=latest["UserKey"])["Result"] == "INVALID_LOGIN_OR_PASSWORD"
+
+
+def test_a_user_with_a_new_key_is_the_same_user(hosted):
+    ann = sign_up(hosted, "ann", "--team", "Aces")
+    typed("tournament create cup --game holdem --open-places 3 --close 1h")
+    ann.offer(None, TournamentId="cup")
+    ann.offer(40, DontPlayAgainstSameUser=True)
+    later = hosted.register("ann2", UserKey=json.loads(typed("new-user-key ann"))["UserKey"])
+    assert hosted.arena.accounts.get("ann2").team == "Aces"
+    assert later.try_offer(40)["Result"] == "WAITING_FOR_GAME"
+    assert "has entered ann" in later.try_offer(None, TournamentId="cup")["ErrorMessage"]
+
+
+def test_the_hosts_tools_time_nobody_out(hosted):
+    typed("tournament create cup --game holdem --open-places 2 --close 1h")
+    player, _ = (sign_up(hosted, name).offer(None, TournamentId="cup") for name in ("ann", "bob"))
+    game_id = player.state["GameId"]
+    hosted.clock.sleep(600_000)
+    for line in ("status", "bots", "tournament show cup --games", "tournament standings cup"):
+        typed(line)
+    assert hosted.arena.games.get(game_id).value.ending is None

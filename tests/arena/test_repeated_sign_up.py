@@ -84,3 +84,9 @@ def test_only_the_first_call_of_a_bot_with_a_request_id_writes(world):
 def test_a_short_request_id_is_refused(sqlite_world):
     reply = sqlite_world.call("RegisterBot", BotId="ann", RequestId=REQUEST_ID[1:])
     assert (reply.status, reply["ErrorMessage"].split(":")[0]) == (400, "RequestId")
+
+
+def test_a_repeat_does_not_return_a_user_key_that_the_host_has_replaced(world):
+    world.register("ann2", UserKey=world.register("ann", RequestId=REQUEST_ID).user_key)
+    world.arena.accounts.replace_user_key("ann2")
+    assert world.call("RegisterBot", BotId="ann", RequestId=REQUEST_ID)["Result"] == "BOT_ID_TAKEN"

@@ -10,7 +10,7 @@ from croupier.local import data_folder
 from croupier.text import printable
 from gamecore.arena.arena import Arena
 from gamecore.arena.refusals import Refusal, UnknownBot, UnknownStyle, UnknownTournament
-from gamecore.arena.settings import Settings
+from gamecore.arena.settings import NEVER, Settings
 from gamecore.clock import SystemClock
 from gamecore.store.base import Store, Unavailable
 
@@ -41,7 +41,8 @@ class Target:
         """Inside it, the arena's refusals and outages become CroupierErrors."""
         try:
             with ExitStack() as resources:
-                yield Arena(self._store(resources), _NoTimers(), SystemClock(), Settings())
+                # The host's tools can't know whether the server is down, so they time nobody out.
+                yield Arena(self._store(resources), _NoTimers(), SystemClock(), Settings(timeout_allowance_ms=NEVER))
         except Refusal as refusal:
             raise CroupierError(_NOT_FOUND.get(type(refusal)) or printable(str(refusal))) from None
         except Unavailable as error:

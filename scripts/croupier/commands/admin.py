@@ -95,7 +95,7 @@ def invite(
             ]
             print_rows(("Team", "Invite code", "Status"), rows, as_csv=True)
         elif team and (bot_id := arena.invites.first_bot_of(team)):
-            raise CroupierError(f"{team!r} has signed up as {bot_id}. If its password is lost, use `new-password`.")
+            raise CroupierError(f"{team!r} has signed up as {bot_id}. If its key is lost, use `new-user-key`.")
         else:
             for _ in range(count):
                 say(arena.invites.make(uses, team))
@@ -164,8 +164,20 @@ def new_password(context: typer.Context, bot_id: BotId) -> None:
     """Replace a bot's lost or leaked password, and print its credentials file."""
     with arena_of(context) as arena:
         bot, password = arena.accounts.replace_password(bot_id)
-    say(json.dumps({"BotId": bot.id, "BotPassword": password}))
-    note(f"Its owner saves that line as bots/SERVER/{bot.id.lower()}.json in Croupier's config folder.")
+    _print_credentials(bot.id, BotPassword=password)
+
+
+@app.command()
+def new_user_key(context: typer.Context, bot_id: BotId) -> None:
+    """Replace the lost or leaked UserKey of a bot's owner, and the bot's password. Print its credentials file."""
+    with arena_of(context) as arena:
+        bot, password, key = arena.accounts.replace_user_key(bot_id)
+    _print_credentials(bot.id, BotPassword=password, UserKey=key)
+
+
+def _print_credentials(bot_id: str, **secrets: str) -> None:
+    say(json.dumps({"BotId": bot_id, **secrets}))
+    note(f"Its owner saves that line as bots/SERVER/{bot_id.lower()}.json in Croupier's config folder.")
 
 
 @app.command()

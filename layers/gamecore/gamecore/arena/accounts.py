@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from gamecore import house
-from gamecore.store.base import Put
+from gamecore.store.base import Delete, Put, Write
 
 from . import keys
 from .context import DAY_MS, Context
@@ -33,7 +34,7 @@ class Repeatable:
 @dataclass(frozen=True)
 class Bot:
     id: str  # As it was registered. Ids match in any case.
-    user_id: str = field(repr=False)  # The digest of the user's key.
+    user_id: str = field(repr=False)  # The digest of the user's first key.
     password_digest: str = field(repr=False)
     team: str | None = None
     active: bool = True
@@ -45,6 +46,14 @@ class Bot:
 class User:
     bots: int
     team: str | None = None
+    key_digest: str | None = field(default=None, repr=False)  # Once the host has replaced the first key.
+
+
+@dataclass(frozen=True)
+class ReplacedKey:
+    """Leads from a key that the host made to its user."""
+
+    user_id: str = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,11 @@ class Registration:
     password: str = field(repr=False)
     user_key: str = field(repr=False)
     balance: int
+
+
+class _Owner(NamedTuple):
+    id: str
+    user: Stored[User]
 
 
 class Accounts:
@@ -82,11 +96,11 @@ class Accounts:
         password, key = secrets_from(salt)
 
         def attempt() -> None:
-            user, writes = (self._existing_user if user_key else self._new_user)(key, bot_id, invite_code)
+            user_id, user, writes = (self._existing_user if user_key else self._new_user)(key, bot_id, invite_code)
             if self.find(bot_id):
                 raise BotIdTaken(f"There is already a bot called {bot_id}. Choose another id.")
             sign_up = Repeatable(salt, self._context.clock.now() + REPEAT_MS) if request_id else None
-            bot = Bot(bot_id, digest(key), digest(password), user.team, sign_up=sign_up)
+            bot = Bot(bot_id, user_id, digest(password), user.team, sign_up=sign_up)
             wallet = create(keys.wallet(bot_id), Wallet(OPENING_BALANCE))
             self._db.commit([create(keys.account(bot_id), bot), wallet, self._count_sign_up(), *writes])
 
@@ -98,7 +112,7 @@ class Accounts:
             if not (bot and bot.sign_up and self._context.clock.now() <= bot.sign_up.until):
                 raise
             password, key = secrets_from(bot.sign_up.salt)
-            if not matches(password, bot.password_digest):
+            if not (matches(password, bot.password_digest) and self._user_with(key)):
                 raise
             return Registration(bot.id, password, key, wallet_of(self._db, bot.id).value.balance)
         return Registration(bot_id, password, key, OPENING_BALANCE)
@@ -134,12 +148,15 @@ class Accounts:
 
     def update(self, user_key: str, bot_id: str, active: bool | None, new_password: bool) -> tuple[Bot, str | None]:
         """The bot as it now is, and its new password if one was asked for."""
-        bot = self.find(bot_id)
-        if bot is None or not matches(user_key, bot.user_id):
-            raise BadLogin("That UserKey does not own a bot with that BotId.")
+        not_owned = BadLogin("That UserKey does not own a bot with that BotId.")
+        if self.find(bot_id) is None:
+            raise not_owned
         password = new_secret(self._context.entropy) if new_password else None
 
         def change(bot: Bot) -> Bot:
+            owner = self._user_with(user_key)
+            if owner is None or owner.id != bot.user_id:
+                raise not_owned
             _refuse_if_suspended(bot)
             return replace(
                 bot,
@@ -154,16 +171,34 @@ class Accounts:
         password = new_secret(self._context.entropy)
         return self._change(bot_id, lambda bot: replace(bot, password_digest=digest(password))), password
 
+    def replace_user_key(self, bot_id: str) -> tuple[Bot, str, str]:
+        """By the host. The bot, its new password and its user's new key. The user keeps its id, and so all it has."""
+        password, key = new_secret(self._context.entropy), new_secret(self._context.entropy)
+
+        def key_writes(bot: Bot) -> list[Write]:
+            user = self._db.get(User, keys.user(bot.user_id))
+            assert user
+            return [
+                user.put(replace(user.value, key_digest=digest(key))),
+                create(keys.replaced_key(digest(key)), ReplacedKey(bot.user_id)),
+                *([Delete(keys.replaced_key(user.value.key_digest))] if user.value.key_digest else []),
+            ]
+
+        bot = self._change(bot_id, lambda bot: replace(bot, password_digest=digest(password)), key_writes)
+        return bot, password, key
+
     def set_suspended(self, bot_id: str, suspended: bool) -> Bot:
         return self._change(bot_id, lambda bot: replace(bot, suspended=suspended))
 
-    def _change(self, bot_id: str, change: Callable[[Bot], Bot]) -> Bot:
+    def _change(
+        self, bot_id: str, change: Callable[[Bot], Bot], alongside: Callable[[Bot], list[Write]] = lambda bot: []
+    ) -> Bot:
         def attempt() -> Bot:
             stored = self._stored(bot_id)
             if stored is None:
                 raise UnknownBot("There is no bot with that id.")
             bot = replace(change(stored.value), sign_up=None)
-            self._db.commit([stored.put(bot)])
+            self._db.commit([stored.put(bot), *alongside(bot)])
             return bot
 
         bot = self._db.retry(attempt)
@@ -173,25 +208,32 @@ class Accounts:
     def _stored(self, bot_id: str) -> Stored[Bot] | None:
         return self._db.get(Bot, keys.account(bot_id)) if BOT_ID.fullmatch(bot_id) else None
 
-    def _existing_user(self, key: str, bot_id: str, invite_code: str | None) -> tuple[User, list[Put]]:
-        user = self._db.get(User, keys.user(digest(key)))
-        if user is None:
+    def _user_with(self, key: str) -> _Owner | None:
+        replaced = self._db.get(ReplacedKey, keys.replaced_key(digest(key)))
+        user_id = replaced.value.user_id if replaced else digest(key)
+        user = self._db.get(User, keys.user(user_id))
+        return _Owner(user_id, user) if user and matches(key, user.value.key_digest or user_id) else None
+
+    def _existing_user(self, key: str, bot_id: str, invite_code: str | None) -> tuple[str, User, list[Put]]:
+        owner = self._user_with(key)
+        if owner is None:
             raise BadLogin("No user has that UserKey. Leave it out to sign up as a new user.")
+        user = owner.user
         if user.value.bots >= MAX_BOTS_PER_USER:
             raise OverLimit(f"A user may have at most {MAX_BOTS_PER_USER} bots.")
         # An existing user needs no invite, except to become a team.
         team = self._invites.get(invite_code).value.team if invite_code else None
         joins = team and same_name_form(team) != same_name_form(user.value.team or "")
         writes = self._invites.use(invite_code, bot_id)[1] if invite_code and joins else []
-        updated = User(user.value.bots + 1, team if joins else user.value.team)
-        return updated, [*writes, user.put(updated)]
+        updated = replace(user.value, bots=user.value.bots + 1, team=team if joins else user.value.team)
+        return owner.id, updated, [*writes, user.put(updated)]
 
-    def _new_user(self, key: str, bot_id: str, invite_code: str | None) -> tuple[User, list[Put]]:
+    def _new_user(self, key: str, bot_id: str, invite_code: str | None) -> tuple[str, User, list[Put]]:
         if not invite_code and self._context.settings.registration == "invite":
             raise BadInvite("This arena takes new users by invitation. Ask the host for an InviteCode.")
         invite, writes = self._invites.use(invite_code, bot_id) if invite_code else (None, [])
         user = User(bots=1, team=invite.team if invite else None)
-        return user, [*writes, create(keys.user(digest(key)), user)]
+        return digest(key), user, [*writes, create(keys.user(digest(key)), user)]
 
     def _count_sign_up(self) -> Put:
         now = self._context.clock.now()

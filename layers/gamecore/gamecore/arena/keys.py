@@ -24,6 +24,10 @@ def user(user_id: str) -> Key:
     return Key(f"user#{user_id}", "user")
 
 
+def replaced_key(key_digest: str = "") -> Key:
+    return Key("user-keys", key_digest)
+
+
 def invite(code_digest: str) -> Key:
     return Key(f"invite#{code_digest}", "invite")
 
