@@ -162,6 +162,7 @@ Resources:
     Properties:
       DefaultRouteSettings: { ThrottlingRateLimit: !Ref OtherRequestsPerSecond, ThrottlingBurstLimit: 500 }
       # A client takes a refused poll or move for the end of its game.
+      # This list is fixed: an update or a rollback that takes away one of its routes fails.
       RouteSettings:
         POST /Api/PollForGameState: { ThrottlingRateLimit: !Ref PlayRequestsPerSecond, ThrottlingBurstLimit: 1250 }
         POST /Api/PollforGameState: { ThrottlingRateLimit: !Ref PlayRequestsPerSecond, ThrottlingBurstLimit: 1250 }
@@ -187,7 +188,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.register_bot.handler
-      Policies: [!Ref MayGet, !Ref MayPut]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayPut, !Ref MayNoteOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/RegisterBot } }
 
@@ -195,7 +196,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.update_bot.handler
-      Policies: [!Ref MayGet, !Ref MayPut]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayPut, !Ref MayNoteOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/UpdateBot } }
 
@@ -203,7 +204,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.get_list_of_game_styles.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/GetListOfGameStyles } }
 
@@ -211,7 +212,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.offer_game.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/OfferGame } }
 
@@ -219,7 +220,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.cancel_game_offer.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/CancelGameOffer } }
 
@@ -227,7 +228,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.poll_for_game_state.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/PollForGameState } }
         PostWithSmallF: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/PollforGameState } }
@@ -236,7 +237,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.make_move.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/MakeMove } }
 
@@ -244,7 +245,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.resign.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/Resign } }
 
@@ -252,7 +253,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.get_my_games.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/GetMyGames } }
 
@@ -262,7 +263,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: four_in_a_row.dispatch.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /api } }
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /api } }
@@ -271,7 +272,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: four_in_a_row.pairing_request.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /api/pairing_request } }
 
@@ -279,7 +280,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: four_in_a_row.check_pairing.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /api/check_pairing } }
 
@@ -287,7 +288,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: four_in_a_row.place_token.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /api/place_token } }
 
@@ -295,7 +296,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: four_in_a_row.whose_turn.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /api/whose_turn } }
 
@@ -303,7 +304,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: four_in_a_row.disconnect.handler
-      Policies: [!Ref MayGet, !Ref MayPut, !Ref MayDelete]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /api/disconnect } }
 
@@ -311,7 +312,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: four_in_a_row.request_board_state.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /api/request_board_state } }
 
@@ -319,7 +320,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: four_in_a_row.game_state.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /api/game_state } }
 
@@ -329,7 +330,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: liars_dice.create.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayNoteOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /play/create } }
 
@@ -337,7 +338,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: liars_dice.game_list.handler
-      Policies: [!Ref MayQuery]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /play/game_list } }
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /play/game_list } }
@@ -346,7 +347,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: liars_dice.join_game.handler
-      Policies: [!Ref MayGet, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /play/join_game } }
 
@@ -354,7 +355,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: liars_dice.start_game.handler
-      Policies: [!Ref MayGet, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayPut, !Ref MayDelete, !Ref MayStartTimer, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /play/start_game } }
 
@@ -362,7 +363,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: liars_dice.roll_dice.handler
-      Policies: [!Ref MayGet, !Ref MayPut, !Ref MayDelete]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /play/roll_dice } }
 
@@ -370,7 +371,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: liars_dice.game_status.handler
-      Policies: [!Ref MayGet, !Ref MayPut, !Ref MayDelete]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /play/game_status } }
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /play/game_status } }
@@ -379,7 +380,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: liars_dice.bid.handler
-      Policies: [!Ref MayGet, !Ref MayPut, !Ref MayDelete]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /play/bid } }
 
@@ -387,7 +388,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: liars_dice.challenge.handler
-      Policies: [!Ref MayGet, !Ref MayPut, !Ref MayDelete]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /play/challenge } }
 
@@ -397,7 +398,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: public.game.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/games/{id}" } }
 
@@ -405,7 +406,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: public.frames.handler
-      Policies: [!Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/games/{id}/frames" } }
 
@@ -413,7 +414,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: public.games.handler
-      Policies: [!Ref MayQuery]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /arena/games } }
 
@@ -421,7 +422,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: public.bot_games.handler
-      Policies: [!Ref MayGet, !Ref MayQuery]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/bots/{id}/games" } }
 
@@ -429,7 +430,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: public.bot.handler
-      Policies: [!Ref MayGet, !Ref MayQuery]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/bots/{id}" } }
 
@@ -437,7 +438,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: public.leaderboard.handler
-      Policies: [!Ref MayQuery]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/leaderboards/{game}" } }
 
@@ -445,7 +446,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: public.tournaments.handler
-      Policies: [!Ref MayQuery]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /arena/tournaments } }
 
@@ -453,7 +454,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: public.tournament.handler
-      Policies: [!Ref MayGet, !Ref MayQuery]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/tournaments/{id}" } }
 
@@ -461,7 +462,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: public.styles.handler
-      Policies: [!Ref MayQuery]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /arena/styles } }
 
@@ -469,6 +470,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: web.serve_page.handler
+      Policies: [!Ref MayNotMakeLogGroup]
       Events:
         Index: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: / } }
         # SAM's invoke permission has a wildcard only for a greedy parameter of this name.
@@ -478,6 +480,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: public.openapi.handler
+      Policies: [!Ref MayNotMakeLogGroup]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /openapi.json } }
 
@@ -485,6 +488,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: not_found.handler
+      Policies: [!Ref MayNotMakeLogGroup]
       Events:
         Any: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: $default } }
 
@@ -494,7 +498,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: timer.check_deadline.handler
-      Policies: [!Ref MayGet, !Ref MayPut, !Ref MayDelete]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
 
   Timer:
     Type: AWS::Serverless::StateMachine
@@ -549,6 +553,35 @@ Resources:
           - Effect: Allow
             Action: states:StartExecution
             Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-timer
+
+  MayNoteOutage:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: ssm:PutParameter
+            Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${LastOutage}
+
+  MayCheckOutage:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: ssm:GetParameter
+            Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${LastOutage}
+
+  # SAM allows this to every function. A late log line could then make the group again as the stack is deleted,
+  # and the next deployment would find its name taken.
+  MayNotMakeLogGroup:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{ Effect: Deny, Action: logs:CreateLogGroup, Resource: "*" }]
 
   # Logs and alarms. An alarm is billed for each metric that it reads, so none is made for each function.
 

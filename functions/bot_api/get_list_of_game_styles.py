@@ -10,26 +10,26 @@ from gamecore.protocols.bot_api.requests import GetListOfGameStyles
 
 @bot_call(GetListOfGameStyles)
 def handler(request: GetListOfGameStyles, bot: Bot, arena: Arena) -> StylesReply:
-    waiting = Counter(offer.value.style.id for offer in arena.queues.waiting())
+    listed = [style for style in arena.styles.all() if WIRE_GAMES[style.game].type_id == request.game_type_id]
+    waiting = arena.queues.lengths([style.id for style in listed])
     playing = Counter(game.style_id for game in arena.listings.live() for _, kind in game.players if kind != "house")
     styles = []
-    for style in arena.styles.all():
+    for style in listed:
         wire = WIRE_GAMES[style.game]
-        if wire.type_id == request.game_type_id:
-            parameter1, parameter2 = wire.parameters(style.game_rules)
-            styles.append(
-                GameStyle(
-                    game_style_id=style.id,
-                    game_type=wire.type_id,
-                    stake=style.stake,
-                    prize=style.prize,
-                    move_time=style.move_time_ms,
-                    parameter1=parameter1,
-                    parameter2=parameter2,
-                    playing=playing[style.id],
-                    waiting=waiting[style.id],
-                    name=style.name,
-                    rules=style.rules,
-                )
+        parameter1, parameter2 = wire.parameters(style.game_rules)
+        styles.append(
+            GameStyle(
+                game_style_id=style.id,
+                game_type=wire.type_id,
+                stake=style.stake,
+                prize=style.prize,
+                move_time=style.move_time_ms,
+                parameter1=parameter1,
+                parameter2=parameter2,
+                playing=playing[style.id],
+                waiting=waiting[style.id],
+                name=style.name,
+                rules=style.rules,
             )
+        )
     return StylesReply(game_styles=styles, balance=arena.lobby.balance(bot.id))

@@ -222,4 +222,4 @@ def test_a_guests_ticket_and_a_bots_are_not_interchangeable(world):
 def test_suspending_a_bot_refunds_its_offers(world):
     world.register("ann").offer(12)
     world.arena.host.set_suspended("ann", True)
-    assert (world.arena.lobby.balance("ann"), world.arena.queues.waiting()) == (20_000, [])
+    assert (world.arena.lobby.balance("ann"), world.arena.queues.stored()) == (20_000, [])

@@ -212,13 +212,13 @@ def test_a_disqualification_turns_back_a_match_that_is_being_committed(world, na
 def test_no_game_is_booked_if_the_host_acts_while_the_queue_is_read(world, monkeypatch, command):
     ann, bob, _ = tournament(world)
     join(ann)
-    waiting = world.arena.queues.waiting
+    waiting = world.arena.queues.in_order
 
     def waiting_after_the_command(queue):
         command(world.arena.director)
         return waiting(queue)
 
-    monkeypatch.setattr(world.arena.queues, "waiting", waiting_after_the_command)
+    monkeypatch.setattr(world.arena.queues, "in_order", waiting_after_the_command)
     result_of_joining(bob)
     assert world.arena.listings.live() == []
 

@@ -81,6 +81,7 @@ def test_a_move_that_races_its_deadline_has_one_winner_and_one_settlement(world,
     }
     for racer, after_ms in zip(racers.values(), (LAST_INSTANT_MS, 1), strict=True):
         world.clock.sleep(after_ms)
+        world.configure()  # Each in a process of its own, and here with no allowance to keep them apart.
         world.store.before_next_commit(getcurrent().switch)
         racer.switch()
         assert not racer.dead

@@ -2,7 +2,8 @@
 
 Every request and every timer's check holds a slot while it runs, and Lambda starts only ten calls a second for each
 slot. A request beyond either limit is refused, and the bot sends it again after a pause.
-The durations are a model, not measurements of AWS; cold starts are left out.
+A function starts cold whenever none of its instances is idle, as all do at first.
+The durations are a model, not measurements of AWS.
 """
 
 import re
@@ -28,6 +29,7 @@ CONDITIONS = Conditions(
     write_ms=(8, 25),
     start_timer_ms=(30, 80),
     resend_ms=(50, 150),
+    cold_start_ms=(600, 1200),
 )
 
 
@@ -35,6 +37,17 @@ class SmallAccount(Cloud):
     def __init__(self, seed, settings):
         super().__init__(seed, CONDITIONS, settings)
         self._starts = deque(maxlen=CALLS_A_SECOND_PER_SLOT * CONDITIONS.slots)
+        self._instances_of = Counter()
+
+    def is_cold(self, call):
+        if (
+            sum(other.function == call.function for other in self._running.values())
+            <= self._instances_of[call.function]
+        ):
+            return False
+        self._instances_of[call.function] += 1
+        self.seen["cold_start"] += 1
+        return True
 
     def in_a_slot(self, call, work):
         now = self.clock.now()
@@ -80,6 +93,7 @@ def play_crowded(seed, parameters):
     cloud.run()
     assert statuses.total() == BOTS
     assert cloud.seen["no_free_slot"]
+    assert cloud.seen["cold_start"] >= CONDITIONS.slots
     return statuses, cloud.seen
 
 

@@ -15,7 +15,9 @@ from greenlet import getcurrent
 from emulator.virtual_time import Scheduler
 from gamecore import monitoring
 from gamecore.arena.arena import Arena
-from gamecore.store.base import Unavailable
+from gamecore.aws import RETRY_FOR_MS
+from gamecore.outages.parameter_store import ParameterOutages
+from gamecore.store.base import Outage, Unavailable
 from gamecore.store.dynamodb import DynamoDbStore
 from tests.simulation.memory_store import MemoryStore
 from tests.support.world import event
@@ -33,12 +35,16 @@ class Conditions:
     write_ms: tuple = (0, 16)
     start_timer_ms: tuple = (0, 30)
     resend_ms: tuple = (20, 200)
+    cold_start_ms: tuple = (500, 2500)
     slots: float = inf
+    failure: type = Outage  # Or Unavailable, as when callers keep getting in each other's way.
 
     dropped_request: float = 0
     repeated_request: float = 0
     lost_reply: float = 0
+    cold_start: float = 0
     stall: float = 0
+    outage: float = 0
     failed_read: float = 0
     failed_write: float = 0
     failure_after_write: float = 0
@@ -59,8 +65,13 @@ class Call:
     status: int | None = None
     text: str = ""
     reply: dict | None = None
-    met_outage: bool = False
+    ended_at: float = inf
+    failure: type | None = None  # Of the store or the timers, if it met one.
     moves: list = field(default_factory=list)  # The ledger's note of those that this call committed.
+
+    @property
+    def met_outage(self):
+        return self.failure is not None
 
 
 class Crash(BaseException):
@@ -74,13 +85,18 @@ class Cloud:
         self.seen = Counter()  # What happened, by name.
         self.on_commit = lambda writes, call: None
         self.on_call = lambda call: None
+        self.calls = []  # Every one that Lambda has run, or is running.
+        self.parameter = _Parameter(self)
+        self.troubled_at = 0  # When the table last failed or stalled.
+        self._down_until = 0
         self._settings = settings
         self._entropy = Random(f"arena {seed}")
         self._instances = [self.new_arena() for _ in range(INSTANCES)]
         self._running = {}
 
     def new_arena(self):
-        return Arena(_Store(self), _Timers(self), self.clock, self._settings, entropy=self._entropy)
+        outages = ParameterOutages(lambda: self.parameter, "outage", self.clock)
+        return Arena(_Store(self), _Timers(self), self.clock, self._settings, entropy=self._entropy, outages=outages)
 
     def run(self, at_most_ms=3_600_000):
         with _unlogged():
@@ -110,13 +126,21 @@ class Cloud:
             return False
         instance = self.luck.randrange(INSTANCES)
         self._running[getcurrent()] = call
+        self.calls.append(call)
         try:
+            if self.is_cold(call):
+                self.pause(self.conditions.cold_start_ms)
+                self._instances[instance] = self.new_arena()
             self.pause(self.conditions.handler_ms)
             work(self._instances[instance])
         except Crash:
             self._instances[instance] = self.new_arena()
         del self._running[getcurrent()]
+        call.ended_at = self.clock.now()
         return True
+
+    def is_cold(self, call):
+        return self.strikes("cold_start")
 
     def read(self, action):
         self._travel(self.conditions.read_ms)
@@ -143,13 +167,26 @@ class Cloud:
         return versions
 
     def _travel(self, range_ms):
-        self.pause((100, 1500) if self.strikes("stall") else range_ms)
+        if self.strikes("outage"):
+            self._down_until = self.clock.now() + self.luck.uniform(1000, 15_000)
+        if self.clock.now() < self._down_until:
+            self.clock.sleep(RETRY_FOR_MS)
+            self._fail(Outage)
+        if self.strikes("stall"):
+            self.pause((100, RETRY_FOR_MS))
+            self.troubled_at = self.clock.now()
+        self.pause(range_ms)
 
     def _fail_at(self, fault):
         if self.strikes(fault):
-            if call := self._running.get(getcurrent()):
-                call.met_outage = True
-            raise Unavailable(fault)
+            self._fail(self.conditions.failure)
+
+    def _fail(self, failure):
+        if call := self._running.get(getcurrent()):
+            call.failure = failure
+        if failure is Outage:
+            self.troubled_at = self.clock.now()
+        raise failure
 
     def _send(self, function, fields, parts):
         self.pause(self.conditions.network_ms)
@@ -164,7 +201,9 @@ class Cloud:
         call = Call(function, fields or parts.get("path_parameters") or {}, self.clock.now())
 
         def work(arena):
-            response = import_module(f"functions.{function}").handler(event(fields, **parts), None, arena)
+            sent = event(fields, **parts)
+            sent["requestContext"]["timeEpoch"] = call.arrived_at
+            response = import_module(f"functions.{function}").handler(sent, None, arena)
             call.status, call.text = response["statusCode"], response["body"]
             call.reply = json.loads(call.text)
 
@@ -195,6 +234,21 @@ class _Store:
     wait = DynamoDbStore.wait  # It polls through `get`, at the deployed pace.
 
 
+class _Parameter:
+    """Systems Manager's client, for the one parameter."""
+
+    def __init__(self, cloud):
+        self._cloud, self.last_outage = cloud, 0
+
+    def put_parameter(self, **request):
+        self._cloud.pause((10, 60))
+        self.last_outage = int(request["Value"])
+
+    def get_parameter(self, **_):
+        self._cloud.pause((10, 60))
+        return {"Parameter": {"Value": str(self.last_outage)}}
+
+
 class _Timers:
     """The state machine: wait, check, and go round again until the check says that there is no more to do."""
 
@@ -203,6 +257,7 @@ class _Timers:
 
     def start(self, game_id, wake_at):
         def begin():
+            self._cloud.seen["timers"] += 1
             for _ in range(1 + self._cloud.strikes("doubled_timer")):
                 self._clock.spawn(self._execute, game_id, wake_at, self._clock.now())
 

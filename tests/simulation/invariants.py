@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from datetime import datetime
 from functools import cache
 from itertools import combinations
 
@@ -215,28 +214,6 @@ class GamesEndAndSettleOnce(Invariant):
         assert not any(key.sort.startswith("game#") for key in self.ledger.items["open"]), (
             "An ended game is still open."
         )
-
-
-class NobodyTimesOutEarly(Invariant):
-    """Not before the deadline that the seat was given for that move, and its grace."""
-
-    def __init__(self, sim):
-        super().__init__(sim)
-        self._deadlines = {}
-
-    def after_call(self, call):
-        state = (call.reply or {}).get("GameState")
-        if state and state["IsMover"]:
-            game, seat = self.ledger.seat_of(call)
-            deadline = round(datetime.fromisoformat(state["ResponseDeadline"]).timestamp() * 1000)
-            self._deadlines[game.id, seat, state["MoveNumber"]] = deadline
-
-    def after_commit(self, changes):
-        for game in games_in(changes, self.ledger):
-            for _, seats, reason in game.forfeits[-1:]:
-                for seat in seats if reason == "timeout" else ():
-                    deadline = self._deadlines.get((game.id, seat, len(game.moves_by_seat[seat]) + 1), 0)
-                    assert self.sim.clock.now() > deadline + GRACE_MS, f"Game {game.id} timed a seat out early."
 
 
 class NothingLeaks(Invariant):

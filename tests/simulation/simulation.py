@@ -8,7 +8,17 @@ from dataclasses import replace
 
 from gamecore.arena.settings import Settings
 from gamecore.arena.style_file import parse_styles
-from tests.simulation import bots, contest, guests, invariants, onlookers, rating_invariants, tournament_invariants
+from gamecore.store.base import Outage, Unavailable
+from tests.simulation import (
+    bots,
+    clock_invariants,
+    contest,
+    guests,
+    invariants,
+    onlookers,
+    rating_invariants,
+    tournament_invariants,
+)
 from tests.simulation.cloud import Cloud, Conditions
 from tests.simulation.ledger import Ledger
 
@@ -28,7 +38,9 @@ INVARIANTS = (
     invariants.AgreeingOffersMeet,
     invariants.MovesLandOnce,
     invariants.GamesEndAndSettleOnce,
-    invariants.NobodyTimesOutEarly,
+    clock_invariants.NobodyTimesOutEarly,
+    clock_invariants.ATimelyMoveNeverTimesOut,
+    clock_invariants.ALateMoveNeverCounts,
     invariants.NothingLeaks,
     rating_invariants.RatingsMoveOnce,
     rating_invariants.LeaderboardsListEachRatingOnce,
@@ -49,7 +61,9 @@ FAULTS = {
     "dropped_request": 0.03,
     "repeated_request": 0.04,
     "lost_reply": 0.04,
+    "cold_start": 0.01,
     "stall": 0.002,
+    "outage": 0.0002,
     "failed_read": 0.003,
     "failed_write": 0.015,
     "failure_after_write": 0.02,
@@ -79,7 +93,7 @@ class Simulation:
     styles = STYLES
 
     def __init__(self, seed):
-        settings = Settings(account_cache_ms=5000, timer_min_sleep_seconds=60 * (seed % 2))
+        settings = Settings(account_cache_ms=5000, timeout_allowance_ms=5000, timer_min_sleep_seconds=60 * (seed % 2))
         self.cloud = Cloud(seed, Conditions(), settings)
         self.clock, self.luck, self.seen = self.cloud.clock, self.cloud.luck, self.cloud.seen
         self.ledger, self.cup, self._has_contest = Ledger(self.clock), None, seed % CONTEST_EVERY == 0
@@ -98,7 +112,7 @@ class Simulation:
         self._phase(self._set_up)
         self._invariants = [invariant(self) for invariant in INVARIANTS + (CONTEST_INVARIANTS if self.cup else ())]
         faults = {fault: chance * self.luck.choice((0, 1, 1, 3)) for fault, chance in FAULTS.items()}
-        self.cloud.conditions = replace(calm, **faults)
+        self.cloud.conditions = replace(calm, failure=self.luck.choice((Outage, Unavailable)), **faults)
         self._phase(lambda: [actor(self) for actor in (CONTEST_ACTORS if self.cup else ACTORS)])
         for invariant in self._invariants:
             invariant.at_rest()

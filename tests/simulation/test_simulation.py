@@ -4,10 +4,12 @@ from collections import Counter
 
 import pytest
 
+from gamecore.arena.deadlines import Deadlines
 from gamecore.arena.game import Game
 from gamecore.arena.lobby import Lobby
 from gamecore.arena.play import Play
 from gamecore.games import GAMES
+from gamecore.outages.parameter_store import ParameterOutages
 from tests.simulation import cloud
 from tests.simulation.mutations import assert_some_seed_fails, ignore_versions
 from tests.simulation.simulation import FAULTS, simulate
@@ -18,7 +20,7 @@ COVERED = {
     *GAMES,
     *("bot", "guest", "bot+guest", "bot+house", "self_play"),
     *("finished", "drawn", "timeout", "resigned"),
-    *("cancelled", "expired", "move_repeated", "watched", "rated"),
+    *("cancelled", "expired", "move_repeated", "clocks_restarted", "watched", "rated"),
     *("tournament_games", "vanished", "resumed", "slow_moves", "NOT_ENTERED", "NO_GAMES_LEFT"),
     *("extended", "closed_early", "voided", "disqualification", "reinstated"),
     *("recounted", "awarded", "sealed", "unsealed"),
@@ -57,7 +59,7 @@ def test_it_fails_without_the_version_condition(monkeypatch, items, complaint):
 
 
 def test_it_fails_without_the_second_look_at_the_queue(monkeypatch):
-    monkeypatch.setattr(Lobby, "_after_offer", lambda lobby, ticket, until: ticket)
+    monkeypatch.setattr(Lobby, "_after_offer", lambda lobby, ticket, *_: ticket)
     assert_some_seed_fails("both left waiting")
 
 
@@ -86,4 +88,23 @@ def test_it_fails_if_a_seat_is_shown_the_other_view(monkeypatch):
 @pytest.mark.slow
 def test_it_fails_if_a_deadline_has_no_grace(monkeypatch):
     monkeypatch.setattr("gamecore.arena.game.GRACE_MS", 0)
+    monkeypatch.setattr(Deadlines, "_timeout_at", lambda deadlines, game: game.overdue_at)
     assert_some_seed_fails("timed a seat out early")
+
+
+@pytest.mark.slow
+def test_it_fails_if_a_timeout_waits_for_no_move(monkeypatch):
+    monkeypatch.setattr(Deadlines, "_timeout_at", lambda deadlines, game: game.overdue_at)
+    assert_some_seed_fails("timed out a timely move")
+
+
+@pytest.mark.slow
+def test_it_fails_if_clocks_run_through_an_outage(monkeypatch):
+    monkeypatch.setattr(ParameterOutages, "note", lambda outages: None)
+    assert_some_seed_fails("timed out a timely move")
+
+
+@pytest.mark.slow
+def test_it_fails_if_a_late_move_counts_while_its_timeout_waits(monkeypatch):
+    monkeypatch.setattr(Deadlines, "own_arrival", lambda deadlines, stored, index, arrived: arrived)
+    assert_some_seed_fails("given more time")

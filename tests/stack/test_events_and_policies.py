@@ -6,6 +6,7 @@ A new function needs only a sample event, and a situation if none here reaches o
 
 import json
 from collections import defaultdict
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from uuid import uuid4
@@ -16,7 +17,11 @@ from moto.dynamodb.models import dynamodb_backends
 
 from emulator.state_machine import create_state_machine
 from gamecore import aws
+from gamecore.arena.arena import Arena
 from gamecore.arena.offers import Offer, enqueue
+from gamecore.arena.settings import Settings
+from gamecore.outages.parameter_store import ParameterOutages
+from gamecore.store.base import Outage, Unavailable
 from gamecore.timers.step_functions import StepFunctionsTimers
 from tests.support.aws import dynamodb_store
 from tests.support.clock import FakeClock
@@ -36,7 +41,9 @@ def dice(world, call, **fields):
 
 def in_games(world, bot):
     """The sample's player is to move, in each protocol."""
-    player = next(each for each in [bot.offer(HOLDEM_STYLE), bot.offer(HOLDEM_STYLE)] if each.state["IsMover"])
+    request_id = json.loads(sample_event("OfferGame")["body"])["RequestId"]  # So that the sample is a resend.
+    players = [bot.offer(HOLDEM_STYLE, RequestId=request_id), bot.offer(HOLDEM_STYLE)]
+    player = next(each for each in players if each.state["IsMover"])
     guests = [world.arena.lobby.offer_as_guest(GUEST_STYLE, "four_in_a_row").key for _ in range(2)]
     cyan = next(key for key in guests if world.arena.lobby.ticket(None, key).place.seat == 0)
     table = dice(world, "create", player_count=2, player1_name="ann", player2_name="bob")["game_id"]
@@ -85,6 +92,16 @@ SITUATIONS = {
 
 
 @dataclass
+class DownStore:
+    table_name: str
+
+    def fail(self, *_, **__):
+        raise Outage("down")
+
+    get = query = count = commit = fail
+
+
+@dataclass
 class Runs:
     results: list = field(default_factory=list)
     calls: set = field(default_factory=set)  # Each is an IAM action and a resource's logical id.
@@ -96,26 +113,30 @@ def runs():
     with dynamodb_store(FakeClock()) as store:
         step_functions = aws.client("stepfunctions")
         arn = create_state_machine(step_functions, "timer")
-        logical_ids = {store.table_name: "Table", arn: "Timer"}
+        ssm = aws.client("ssm")
+        logical_ids = {store.table_name: "Table", arn: "Timer", "outage": "LastOutage"}
 
         def record(params, model, **_):
             if model.name == "TransactWriteItems":  # IAM knows only its parts.
                 parts = [part for action in params["TransactItems"] for part in action.items()]
                 calls.update((f"dynamodb:{kind}Item", logical_ids[part["TableName"]]) for kind, part in parts)
             else:
-                resource = params.get("TableName") or params["stateMachineArn"]
+                resource = params.get("TableName") or params.get("Name") or params["stateMachineArn"]
                 calls.add((f"{model.service_model.signing_name}:{model.name}", logical_ids[resource]))
 
-        def reset(items, now):
+        def reset(items, now, store=store):
             """A cold function, over a copy of these items."""
             dynamodb_backends[DEFAULT_ACCOUNT_ID]["us-east-1"].tables[store.table_name].items = deepcopy(items)
             world = World(store, FakeClock(now), seed=len(items))
             world.timers = StepFunctionsTimers(lambda: step_functions, arn, world.clock)
-            world.configure()
+            outages = ParameterOutages(lambda: ssm, "outage", world.clock)
+            world.arena = Arena(
+                world.store, world.timers, world.clock, Settings(), entropy=world.entropy, outages=outages
+            )
             calls.clear()
             return world
 
-        for client in (store.client, step_functions):
+        for client in (store.client, step_functions, ssm):
             client.meta.events.register("provide-client-params", record)
         try:
             for situation, delays in SITUATIONS.items():
@@ -128,6 +149,11 @@ def runs():
                         arena = reset(items, world.clock.now() + delay).arena
                         runs[name].results.append(handler_of(name)(sample_event(name, blanks), None, arena))
                         runs[name].calls |= calls
+                for name in FUNCTIONS:
+                    arena = reset(defaultdict(dict), world.clock.now(), DownStore(store.table_name)).arena
+                    with suppress(Unavailable):  # The timer's check leaves it to the state machine.
+                        handler_of(name)(sample_event(name, blanks), None, arena)
+                    runs[name].calls |= calls
         finally:
             store.client.meta.events.unregister("provide-client-params", record)
     return runs
@@ -137,6 +163,9 @@ def allowed(function):
     timer_arn = "arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:"
     timer_arn += RESOURCES["Timer"]["Properties"]["Name"]["Fn::Sub"]
     resources = {"Table": {"Fn::GetAtt": ["Table", "Arn"]}, "Timer": {"Fn::Sub": timer_arn}}
+    resources["LastOutage"] = {
+        "Fn::Sub": "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${LastOutage}"
+    }
     return {
         (statement["Action"], logical_id)
         for policy in FUNCTIONS[function].get("Policies", [])

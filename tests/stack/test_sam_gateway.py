@@ -88,7 +88,7 @@ def test_sams_gateway_takes_every_route_to_its_function(gateway):
 
 def test_the_plain_command_points_its_containers_at_the_backing_services(options, container_environment):
     assert options["add_host"] == {"host.docker.internal": "host-gateway"}
-    assert options["warm_containers"] == "LAZY"
+    assert options["warm_containers"] == "EAGER"
     assert container_environment["CROUPIER_ENDPOINT"] == "http://host.docker.internal:4577"
     assert container_environment["CROUPIER_TABLE"] == "croupier"
     assert container_environment["AWS_REGION"] == "us-east-1"

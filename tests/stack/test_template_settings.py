@@ -45,6 +45,25 @@ def test_every_throttled_route_exists():
     assert set(RESOURCES["Api"]["Properties"]["RouteSettings"]) <= routes
 
 
+def test_only_routes_that_the_protocols_fix_for_good_have_throttles_of_their_own():
+    """API Gateway fails an update, or a rollback, that takes away a route with a throttle. So none may join."""
+    four_in_a_row = ("check_pairing", "place_token", "whose_turn", "disconnect", "request_board_state", "game_state")
+    assert set(RESOURCES["Api"]["Properties"]["RouteSettings"]) == {
+        *(f"POST /Api/{call}" for call in ("PollForGameState", "PollforGameState", "MakeMove", "Resign")),
+        *("GET /api", "POST /api", *(f"POST /api/{call}" for call in four_in_a_row)),
+        *(
+            "GET /play/game_status",
+            *(f"POST /play/{call}" for call in ("roll_dice", "game_status", "bid", "challenge")),
+        ),
+    }
+
+
+def test_no_function_can_make_the_log_group_again_as_the_stack_is_deleted():
+    [statement] = RESOURCES["MayNotMakeLogGroup"]["Properties"]["PolicyDocument"]["Statement"]
+    assert (statement["Effect"], statement["Action"]) == ("Deny", "logs:CreateLogGroup")
+    assert [name for name, each in FUNCTIONS.items() if {"Ref": "MayNotMakeLogGroup"} not in each["Policies"]] == []
+
+
 def test_a_full_arena_never_meets_the_throttle_on_polls_and_moves():
     settings, throttles = deployed_settings(), RESOURCES["Api"]["Properties"]["RouteSettings"]
     seats = max(2 * settings.max_live_games, DICE_SEATS * settings.guest_cap)  # That one route can have.

@@ -20,6 +20,7 @@ from .host import Host
 from .invites import Invites
 from .listings import Listings
 from .lobby import Lobby
+from .matching import Matching
 from .play import Play
 from .queues import Queues
 from .ratings import Ratings
@@ -61,9 +62,10 @@ class Arena:
         self.tournaments = Tournaments(context)
         self.deadlines = Deadlines(context, self.games, Settlement(context, self.games, self.ratings, self.tournaments))
         self.play = Play(context, self.games, self.deadlines)
-        self.queues = Queues(context, self.games, self.capacity, self.tournaments)
+        self.queues = Queues(context)
+        matching = Matching(context, self.queues, self.games, self.capacity, self.tournaments)
         self.lobby = Lobby(
-            context, self.accounts, self.styles, self.capacity, self.queues, self.deadlines, self.tournaments
+            context, self.accounts, self.styles, self.capacity, self.queues, matching, self.deadlines, self.tournaments
         )
         self.tables = Tables(context, self.games, self.capacity)
         self.host = Host(context, self.accounts, self.styles, self.queues, self.listings, self.deadlines)

@@ -48,6 +48,11 @@ def queue(name: str | None = None) -> Key:
     return Key("queue", "" if name is None else f"{name}#")
 
 
+def open_to_all(queue_name: str) -> Key:
+    """A queue without the parts of it that wait for one opponent. A time starts with 0."""
+    return Key("queue", f"{queue_name}#0")
+
+
 def offer(queue_name: str, made_at: int, ticket_key: str) -> Key:
     return Key("queue", f"{queue_name}#{_time(made_at)}#{ticket_key}")
 

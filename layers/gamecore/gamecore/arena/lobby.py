@@ -14,6 +14,7 @@ from .context import Context
 from .database import Stored
 from .deadlines import Deadlines
 from .game import Seat
+from .matching import Attempts, Matching
 from .offers import Filters, Offer, Ticket, enqueue
 from .play import Place
 from .queues import Queues
@@ -48,6 +49,7 @@ class Lobby:
         styles: Styles,
         capacity: Capacity,
         queues: Queues,
+        matching: Matching,
         deadlines: Deadlines,
         tournaments: Tournaments,
     ) -> None:
@@ -58,6 +60,7 @@ class Lobby:
         self._styles = styles
         self._capacity = capacity
         self._queues = queues
+        self._matching = matching
         self._deadlines = deadlines
         self._tournaments = tournaments
         self._seated: dict[str, Ticket] = {}  # A ticket with a place never changes.
@@ -73,7 +76,7 @@ class Lobby:
         start_grace_ms: int = 0,
         wait_ms: int = 0,
     ) -> Ticket:
-        until = self._context.hold_until(wait_ms)
+        until, attempts = self._context.hold_until(wait_ms), Attempts()
         # The key follows from the request's id, so a repeat finds the first one's ticket.
         key = str(uuid5(_REQUEST_NAMESPACE, f"{bot.id}/{request_id}")) if request_id else self._new_key()
 
@@ -90,7 +93,7 @@ class Lobby:
             if wallet.value.balance < style.stake:
                 raise InsufficientBalance(f"The stake is {style.stake}, and the balance is {wallet.value.balance}.")
             offer = Offer(key, style, self._clock.now(), bot.id, bot.user_id, agreed, start_grace_ms, entry)
-            return self._seat_or_enqueue(offer, [pay(wallet, -style.stake)])
+            return self._seat_or_enqueue(offer, [pay(wallet, -style.stake)], attempts)
 
         try:
             ticket = self._db.retry(attempt)
@@ -99,22 +102,22 @@ class Lobby:
             if not (request_id and (made := self._db.get(Ticket, keys.ticket(key)))):
                 raise
             ticket = made.value
-        return self._after_offer(ticket, until)
+        return self._after_offer(ticket, until, attempts)
 
     def offer_as_guest(self, style_id: int, game: str) -> Ticket:
-        key, style = self._new_key(), self._styles.get(style_id)
+        key, style, attempts = self._new_key(), self._styles.get(style_id), Attempts()
         if style.game != game or style.stake:
             raise OverLimit("This arena has no free style of this game for guests.")
 
         def attempt() -> Ticket:
             made = self._db.get(Ticket, keys.ticket(key))
-            return made.value if made else self._seat_or_enqueue(Offer(key, style, self._clock.now()), [])
+            return made.value if made else self._seat_or_enqueue(Offer(key, style, self._clock.now()), [], attempts)
 
-        return self._after_offer(self._db.retry(attempt), until=0)
+        return self._after_offer(self._db.retry(attempt), 0, attempts)
 
     def ticket(self, bot: Bot | None, key: str, wait_ms: int = 0) -> Ticket:
         """Ask about a bot's or a guest's ticket. A waiting offer is kept alive, and matched if it can be."""
-        return self._follow(bot.id if bot else None, key, self._context.hold_until(wait_ms))
+        return self._follow(bot.id if bot else None, key, self._context.hold_until(wait_ms), Attempts())
 
     def cancel(self, bot: Bot | None, key: str) -> Place | None:
         """The place, if the game has already started and nothing was cancelled."""
@@ -167,18 +170,18 @@ class Lobby:
             raise UnknownBot("House bots play only styles with no stake.")
         return replace(filters, opponent_id=asked_for.lower())
 
-    def _seat_or_enqueue(self, offer: Offer, stake: list[Write]) -> Ticket:
+    def _seat_or_enqueue(self, offer: Offer, stake: list[Write], attempts: Attempts) -> Ticket:
         self._capacity.require_room(for_guests=not offer.bot_id)
         opponent = offer.filters.opponent_id
-        partner = Seat(opponent, "house") if opponent in HOUSE_BOTS else self._queues.partner_for(offer)
-        if partner:
-            return replace(Ticket.of(offer), place=self._queues.start_game(offer, partner, stake))
+        house = Seat(opponent, "house") if opponent in HOUSE_BOTS else None
+        if partner := house or self._matching.partner_for(offer, attempts).partner:
+            return replace(Ticket.of(offer), place=self._matching.start_game(offer, partner, attempts, stake))
         if offer.bot_id and self._db.count(keys.open_offer(offer.bot_id)) >= MAX_WAITING_OFFERS:
             raise OverLimit(f"A bot may have at most {MAX_WAITING_OFFERS} waiting offers. Cancel one first.")
         self._db.commit([*enqueue(offer.asked_about(self._clock.now())), *stake])
         return replace(Ticket.of(offer), offer=offer.key)
 
-    def _after_offer(self, ticket: Ticket, until: int) -> Ticket:
+    def _after_offer(self, ticket: Ticket, until: int, attempts: Attempts) -> Ticket:
         """Look at the queue again: two offers that arrive together each find it empty."""
         if ticket.place:
             return ticket
@@ -186,15 +189,15 @@ class Lobby:
             raise UnknownTicket("The offer with that RequestId was cancelled or has expired. Use a new RequestId.")
         # The offer stands, so its owner must get the key whatever happens now.
         with suppress(Unavailable):
-            return self._follow(ticket.bot_id, ticket.key, until)
+            return self._follow(ticket.bot_id, ticket.key, until, attempts)
         return ticket
 
-    def _follow(self, bot_id: str | None, key: str, until: int) -> Ticket:
+    def _follow(self, bot_id: str | None, key: str, until: int, attempts: Attempts) -> Ticket:
         cached = self._seated.get(key)
         if cached and bot_id and cached.bot_id == bot_id:
             return cached
         while True:
-            stored = self._db.retry(lambda: self._try_to_match(self._read_ticket(bot_id, key)))
+            stored = self._db.retry(lambda: self._try_to_match(self._read_ticket(bot_id, key), attempts))
             if stored.value.place:
                 if len(self._seated) >= _CACHED_TICKETS:
                     self._seated.clear()
@@ -205,19 +208,20 @@ class Lobby:
                 return stored.value
             self._db.wait(stored, min(time_left, _LOOK_AGAIN_MS), _PACE_MS)
 
-    def _try_to_match(self, stored: Stored[Ticket]) -> Stored[Ticket]:
+    def _try_to_match(self, stored: Stored[Ticket], attempts: Attempts) -> Stored[Ticket]:
         if stored.value.place:
             return stored
         offer, now = self._unexpired_offer(stored.value), self._clock.now()
         try:
-            partner = self._queues.partner_for(offer.value)
+            partner, searched = self._matching.partner_for(offer.value, attempts)
         except NoGamesLeft:
             self._queues.withdraw(offer)
             raise
         if partner:
-            return replace(stored, value=replace(stored.value, place=self._queues.start_game(offer, partner)))
-        if now > offer.value.asked_at + offer.value.slack_ms:
-            self._db.commit([offer.put(offer.value.asked_about(now))])
+            place = self._matching.start_game(offer, partner, attempts)
+            return replace(stored, value=replace(stored.value, place=place))
+        if now > offer.value.asked_at + offer.value.slack_ms or searched != offer.value.searched:
+            self._db.commit([offer.put(replace(offer.value, asked_at=now, searched=searched))])
         return stored
 
     def _read_ticket(self, bot_id: str | None, key: str) -> Stored[Ticket]:
@@ -233,11 +237,9 @@ class Lobby:
         """Raises Conflict where the offer has left the queue, so that the ticket is read again."""
         assert ticket.offer
         offer = self._db.get(Offer, ticket.offer)
-        if offer is None or not self._queues.without_expired([offer]):
+        if offer is None or not any(self._queues.unexpired([offer])):
             raise Conflict
         return offer
 
     def _waiting_offers(self, bot_id: str) -> list[Stored[Offer]]:
-        tickets = self._db.query(Ticket, keys.open_offer(bot_id))
-        offers = [self._db.get(Offer, ticket.value.offer) for ticket in tickets if ticket.value.offer]
-        return self._queues.without_expired([offer for offer in offers if offer])
+        return list(self._queues.unexpired(self._queues.of_bot(bot_id)))

@@ -40,10 +40,14 @@ class Offer:
     start_grace_ms: int = 0
     entry: Entry | None = None
     asked_at: int = 0  # When the owner last asked about it, or up to `slack_ms` before that.
+    searched: int = 0  # A checksum of the opponents that it has looked for, in vain, through all of a long queue.
 
     @property
     def queue(self) -> str:
-        return tournament_queue(self.entry.tournament_id) if self.entry else str(self.style.id)
+        if self.entry:
+            return tournament_queue(self.entry.tournament_id)
+        opponent_id = self.filters.opponent_id
+        return queue_for_opponent(self.style.id, opponent_id) if opponent_id else str(self.style.id)
 
     @property
     def key(self) -> Key:
@@ -100,6 +104,10 @@ class Ticket:
     def of(cls, offer: Offer) -> "Ticket":
         tournament_id = offer.entry.tournament_id if offer.entry else None
         return cls(offer.ticket_key, offer.bot_id, offer.style.id, tournament_id=tournament_id)
+
+
+def queue_for_opponent(style_id: int, bot_id: str) -> str:
+    return f"{style_id}#for:{bot_id.lower()}"
 
 
 def tournament_queue(tournament_id: str) -> str:

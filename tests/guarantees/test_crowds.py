@@ -1,0 +1,82 @@
+"""A crowd of offers costs each of them no more than a few would."""
+
+from collections import Counter
+
+import pytest
+
+from tests.simulation.bots import Account
+from tests.simulation.cloud import Cloud, Conditions
+from tests.support.deployed import deployed_settings
+
+STYLE = 15
+
+
+@pytest.mark.parametrize("spread_ms", [0, 300])
+def test_two_hundred_offers_at_once_start_at_most_three_timers_a_game(spread_ms):
+    cloud, games = Cloud(1, Conditions(), deployed_settings(Registration="open")), Counter()
+
+    def offer(account):
+        reply = account.ask(cloud, "OfferGame", GameStyleId=STYLE, MaximumWaitTime=5000)
+        games[reply["GameState"]["GameId"]] += 1
+
+    def arrive():
+        accounts = cloud.new_arena().accounts
+        for new in [accounts.register(f"bot{number}") for number in range(200)]:
+            account = Account(new.bot_id, new.password, new.user_key)
+            cloud.clock.spawn(offer, account, after_ms=cloud.luck.uniform(0, spread_ms))
+
+    cloud.clock.spawn(arrive)
+    cloud.run()
+    assert list(games.values()) == [2] * 100
+    assert cloud.seen["timers"] <= 3 * 100
+
+
+def items_read(world, call):
+    store, read = world.store.inner, []
+    world.store.query = lambda *args, **options: read.extend(found := store.query(*args, **options)) or found
+    world.store.get = lambda key: read.append(key) or store.get(key)
+    call()
+    del world.store.query, world.store.get
+    return len(read)
+
+
+def crowd(world, user_key, bots, **filters):
+    """Twenty waiting offers each."""
+    return [
+        bot.offer(STYLE, **filters)
+        for bot in [world.register(f"bot{number}", UserKey=user_key) for number in bots]
+        for _ in range(20)
+    ]
+
+
+@pytest.mark.parametrize("filters", [{"OpponentId": "absent"}, {"DontPlayAgainstSameUser": True}], ids=str)
+def test_a_waiting_poll_reads_no_more_of_a_long_queue_than_of_a_short_one(sqlite_world, filters):
+    world = sqlite_world
+    user_key = world.register("absent").user_key
+    short = items_read(world, crowd(world, user_key, range(2), **filters)[-1].poll)
+    assert items_read(world, crowd(world, user_key, range(2, 10), **filters)[-1].poll) <= short
+
+
+def test_a_new_offer_reads_none_of_those_that_wait_for_somebody_else(sqlite_world):
+    world = sqlite_world
+    ann, bob = world.register("ann"), world.register("bob")
+    crowd(world, ann.user_key, range(10), OpponentId="ann")
+    world.clock.sleep(1)
+    assert items_read(world, lambda: bob.offer(STYLE)) < 20
+    assert items_read(world, lambda: bob.call("GetListOfGameStyles", GameTypeId=3)) < 120
+    assert ann.offer(STYLE).offered["GameState"]["OpponentId"].startswith("bot")
+
+
+def test_offers_deep_in_a_long_queue_meet_once_there_is_room(sqlite_world):
+    world = sqlite_world
+    ann, bob = world.register("ann"), world.register("bob")
+    waiting = crowd(world, ann.user_key, range(3), DontPlayAgainstSameUser=True)
+    for player in waiting:
+        world.clock.sleep(1)
+        assert player.poll()["Result"] == "WAITING_FOR_GAME"
+    wanted = waiting[-1].bot
+    world.arena.capacity.has_room = lambda for_guests: False
+    late = bob.offer(STYLE, OpponentId=wanted.id)
+    assert late.poll()["Result"] == "WAITING_FOR_GAME"
+    del world.arena.capacity.has_room
+    assert late.state["OpponentId"] == wanted.id
