@@ -46,6 +46,7 @@ def test_both_of_two_overlapping_polls_get_the_news(world):
 
 
 def test_a_poll_does_not_wake_for_a_move_that_the_seat_cannot_see(world):
+    world.entropy.seed(2)  # A first deal with no natural.
     done, other = world.match(30)
     state = done.move({"BetSize": 5})["GameState"]
     if state["IsMover"]:
