@@ -227,6 +227,17 @@ def test_too_many_players_is_a_cap_on_live_games(sqlite_world, cap):
     assert api(sqlite_world, "pairing_request")["status"] == "waiting"
 
 
+def test_a_resent_token_that_names_the_cell_where_it_lands_is_played_once(sqlite_world):
+    cyan, magenta = pair(sqlite_world)
+    assert [cyan.place(52), cyan.place(52), magenta.place(0), cyan.place(52)] == [
+        "accepted",
+        "not_your_turn",
+        "accepted",
+        "illegal",
+    ]
+    assert cyan.board.count("c") == 1
+
+
 def test_guests_at_their_cap_leave_room_for_bots(sqlite_world):
     sqlite_world.configure(max_guest_games=1)
     pair(sqlite_world)

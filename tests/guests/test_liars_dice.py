@@ -9,7 +9,7 @@ from gamecore.arena.codec import decode
 from gamecore.games.liars_dice import Round
 from gamecore.store.base import Put
 from tests.support.clock import FakeClock
-from tests.support.guests import Table, create, play
+from tests.support.guests import Table, create, pair, play
 from tests.support.world import World, event
 
 THREE = ("Ann", "Bob", "Cy")
@@ -382,6 +382,29 @@ def test_a_table_holds_a_place_under_the_cap_from_create_to_its_end(sqlite_world
     assert create(sqlite_world).headers["Retry-After"] == "1"
     table.play_out()
     assert create(sqlite_world).status == 200
+
+
+def test_tables_that_nobody_joins_cannot_take_all_of_the_guests_places(sqlite_world):
+    sqlite_world.configure(max_guest_games=8)
+    tables = [Table.unstarted(sqlite_world) for _ in range(6)]
+    assert error(create(sqlite_world)) == (429, "too_many_games")
+    assert pair(sqlite_world)[0].status("whose_turn") == "cyan"
+    assert tables[0].join("Bob")["game_state"] == "playing"
+    assert create(sqlite_world).status == 200
+
+
+def test_a_resent_move_is_never_played_as_the_next(sqlite_world):
+    """Each move is sent again after every later one, so also whenever the turn has come round."""
+    table, luck, sent = Table.started(sqlite_world, THREE, dice_per_player=2), random.Random(1), []
+    while (status := table.status())["game_state"] == "playing":
+        call = "challenge" if len(status["bids"]) == luck.randint(1, 3) or len(status["bids"]) == 4 else "bid"
+        move = {"round_number": status["round_number"], "bid_count": 1, "bid_die": len(status["bids"]) + 1}
+        sent.append((call, status["current_player"], move))
+        assert table.call(call, status["current_player"], **move).status == 200
+        commits = len(sqlite_world.store.commits)
+        assert {table.call(call, name, **move).status for call, name, move in sent} <= {400, 409}
+        assert len(sqlite_world.store.commits) == commits
+    assert len(sent) > 10
 
 
 def test_a_host_can_turn_guests_off_or_pause_new_games(sqlite_world):

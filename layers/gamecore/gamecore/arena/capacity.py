@@ -46,6 +46,13 @@ class Capacity:
         if for_guests and self._db.count(keys.live_games(guests_only=True)) + tables >= settings.guest_cap:
             raise OverLimit(f"Guests have all of their {settings.guest_cap} games. Try again shortly.")
 
+    def require_room_for_table(self) -> None:
+        """A table that nobody joins holds its place for an hour, so tables leave a quarter of the guests' places."""
+        self.require_room(for_guests=True)
+        cap = self._context.settings.guest_cap
+        if len(self.unstarted_tables()) >= cap - cap // 4:
+            raise OverLimit("Too many games are waiting for their players to join. Try again shortly.")
+
     def has_room(self, *, for_guests: bool) -> bool:
         try:
             self.require_room(for_guests=for_guests)

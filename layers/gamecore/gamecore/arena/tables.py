@@ -95,7 +95,7 @@ class Tables:
         """`players` are distinct names, each with its secret if it has one. The first is the creator's."""
 
         def attempt() -> Table:
-            self._capacity.require_room(for_guests=True)
+            self._capacity.require_room_for_table()
             game_id, expires_at = self._games.new_id(for_table=True), self._context.clock.now() + TABLE_PATIENCE_MS
             if self._games.find(game_id):
                 raise Conflict
