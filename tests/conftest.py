@@ -1,4 +1,7 @@
+import json
+import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -26,3 +29,12 @@ def dynamodb_world():
 @pytest.fixture(params=["dynamodb", "sqlite"])
 def world(request):
     return request.getfixturevalue(f"{request.param}_world")
+
+
+@pytest.fixture
+def first_release(tmp_path):
+    """The arena that the first release stored, and what is known of it."""
+    folder = Path(__file__).parent / "fixtures" / "format-1"
+    known = json.loads((folder / "known.json").read_text())
+    with closing(SqliteStore(shutil.copy(folder / "croupier.sqlite3", tmp_path))) as store:
+        yield World(store, FakeClock(known["now"]), seed=2), known

@@ -1,20 +1,13 @@
 """Who may see a Liar's Dice seat's dice, and move for it."""
 
-import json
-import shutil
-from contextlib import closing
-from pathlib import Path
-
 import pytest
 
-from croupier.local.sqlite_store import SqliteStore
 from gamecore.arena import keys
 from gamecore.arena.codec import decode
 from gamecore.arena.secrets import digest
 from gamecore.store.base import Put
-from tests.support.clock import FakeClock
 from tests.support.guests import Table, play
-from tests.support.world import World, event
+from tests.support.world import event
 
 ANN, BOB, EVE = "192.0.2.1", "198.51.100.2", "203.0.113.3"
 THREE = ("Ann", "Bob", "Cy")
@@ -146,15 +139,6 @@ def test_no_reply_gives_a_name_to_a_caller_who_knows_only_the_id(sqlite_world, n
     replies = [table.call(call, "(guest)", address=EVE, **MOVE) for call in (*PLAYER_CALLS, "start_game", "game_list")]
     replies += [public(sqlite_world, route, table.id, status="live") for route in ("game", "frames", "games")]
     assert [name for name in names if name in str(replies)] == []
-
-
-@pytest.fixture
-def first_release(tmp_path):
-    """The arena that it stored, in which Zoë has a secret and 李 has none, and what is known of it."""
-    folder = Path(__file__).parents[1] / "fixtures" / "format-1"
-    known = json.loads((folder / "known.json").read_text())
-    with closing(SqliteStore(shutil.copy(folder / "croupier.sqlite3", tmp_path))) as store:
-        yield World(store, FakeClock(known["now"]), seed=2), known
 
 
 def test_a_seat_that_the_first_release_stored_goes_to_the_first_address_that_calls_for_it(first_release):

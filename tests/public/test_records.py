@@ -242,6 +242,49 @@ def test_lists_are_paged_latest_first(world):
     assert entry.items() <= get(world, "game", ids[2]).items()
 
 
+def test_a_page_of_live_games_reads_about_a_page(sqlite_world, monkeypatch):
+    ann, bob, ids = sqlite_world.register("ann"), sqlite_world.register("bob"), []
+    for number in range(30):
+        sqlite_world.clock.sleep(1)
+        ids.append((bob if number % 10 else ann).offer(42, OpponentId="housebot-practise").state["GameId"])
+        sqlite_world.clock.sleep(1)
+        ids.append(Table.started(sqlite_world).id)
+    assert [game_id for page in listed(sqlite_world, "games", status="live") for game_id in page] == ids[::-1]
+
+    read, query = [], sqlite_world.store.query
+
+    def counting_query(*arguments, **options):
+        read.extend(items := query(*arguments, **options))
+        return items
+
+    monkeypatch.setattr(sqlite_world.store, "query", counting_query, raising=False)
+    assert len(get(sqlite_world, "games", status="live", limit="4")["Games"]) == 4
+    assert len(read) <= 10
+    read.clear()
+    assert [game["GameId"] for game in get(sqlite_world, "bot_games", "ann", status="live")["Games"]] == ids[40::-20]
+    assert len(read) == 3
+
+
+def test_a_bot_that_plays_itself_has_the_game_listed_once(sqlite_world):
+    ann = sqlite_world.register("ann")
+    ann.offer(40)
+    game_id = ann.offer(40).state["GameId"]
+    assert listed(sqlite_world, "bot_games", "ann", status="live") == [[game_id]]
+
+
+def test_games_that_the_first_release_listed_come_after_newer_ones_until_they_end(first_release):
+    world, _ = first_release
+    older = {listing.game_id for listing in world.arena.listings.live()}
+    newer = Table.started(world).id
+    first, *rest = [game_id for page in listed(world, "games", status="live") for game_id in page]
+    assert (first, sorted(rest)) == (newer, sorted(older))
+    for _ in range(2):  # A table of three takes two timeouts.
+        world.clock.sleep(3_600_000)
+        statuses = {get(world, "game", game_id)["Status"] for game_id in (newer, *older)}
+    assert statuses == {"ENDED"}
+    assert world.arena.listings.live() == []
+
+
 @pytest.mark.parametrize(
     ("function", "id", "query", "status", "cause"),
     [

@@ -1,4 +1,4 @@
-"""Guests, through their own two protocols. These have no move numbers, so a resent move may be played as the next."""
+"""Guests, through their own two protocols. Four in a Row's resent top cell may be played as the next move."""
 
 from tests.simulation import bots
 

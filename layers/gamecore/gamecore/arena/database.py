@@ -70,6 +70,9 @@ class Database:
         found = self.query(kind, start, after=after, limit=limit + 1, descending=descending)
         return [stored.value for stored in found[:limit]], found[limit - 1].key.sort if len(found) > limit else None
 
+    def keys(self, start: Key) -> list[Key]:
+        return [item.key for item in self._store.query(start.partition, start.sort)]
+
     def count(self, start: Key) -> int:
         return self._store.count(start.partition, start.sort)
 

@@ -69,6 +69,10 @@ def open_game(bot_id: str, game_id: int, seat: int) -> Key:
     return Key(f"open#{bot_id.lower()}", f"game#{game_id}#{seat}")
 
 
+def open_game_id(key: Key) -> int:
+    return int(key.sort.split("#")[1])
+
+
 def game(game_id: int) -> Key:
     return Key(f"game#{game_id}", "game")
 
@@ -85,8 +89,13 @@ def live_games(*, guests_only: bool = False) -> Key:
     return Key("live", "guest#" if guests_only else "")
 
 
-def live_game(game_id: int, *, has_guests: bool) -> Key:
-    return Key("live", f"{'guest' if has_guests else 'bot'}#{game_id}")
+def live_game(position: str = "", *, has_guests: bool) -> Key:
+    return Key("live", f"{'guest' if has_guests else 'bot'}#{position}")
+
+
+def live_position(started_at: int, game_id: int) -> str:
+    # The first release used the id alone. The letter sorts after those, as its games started earlier.
+    return f"t{_time(started_at)}#{game_id}"
 
 
 def ended_games(bot_id: str | None = None) -> Key:
