@@ -73,7 +73,7 @@ def test_a_reply_to_head_has_no_body(shared_server):
         (b"GET /a b HTTP/1.1\r\n\r\n", 400),
         (b"POST /api HTTP/1.1\r\nContent-Length: two\r\n\r\n", 400),
         (b"CONNECT localhost:1 HTTP/1.1\r\n\r\n", 400),
-        (b"GET / HTTP/1.1\r\nCookie: " + b"x" * 100_000, 431),
+        (b"GET / HTTP/1.1\r\nCookie: ".ljust(64 * 1024 + 1, b"x"), 431),
     ],
     ids=["https", "space", "length", "connect", "endless head"],
 )
@@ -117,9 +117,10 @@ def test_an_oversized_body_is_refused_before_it_ends(shared_server, path, field,
     assert (status, reply[field]) == (413, value)
 
 
-def test_a_client_that_sends_everything_first_still_reads_the_refusal(shared_server):
+@pytest.mark.parametrize("then", ["keep-alive", "close"])
+def test_a_client_that_sends_everything_first_still_reads_the_refusal(shared_server, then):
     with closing(HTTPConnection("127.0.0.1", shared_server.port, timeout=20)) as connection:
-        connection.request("POST", "/Api/MakeMove", b" " * 9_000_000)
+        connection.request("POST", "/Api/MakeMove", b" " * 9_000_000, {"Connection": then})
         assert connection.getresponse().status == 413
 
 

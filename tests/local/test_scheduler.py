@@ -1,3 +1,6 @@
+from contextlib import suppress
+from unittest.mock import Mock
+
 from croupier.local.scheduler import RETRY_MS, ScheduledTimers, Scheduler
 from tests.support.clock import FakeClock
 
@@ -30,6 +33,17 @@ def test_a_job_that_fails_is_tried_again_and_holds_up_no_other():
     scheduler.add(100, lambda: runs.append("other"))
     run_for(scheduler, clock, 5000)
     assert runs == [100, "other", 100 + RETRY_MS]
+
+
+def test_a_job_is_tried_again_even_if_its_failure_cannot_be_logged(monkeypatch):
+    monkeypatch.setattr("gamecore.monitoring.logger", Mock(side_effect=OSError("Too many open files")))
+    clock, job = FakeClock(0), Mock(side_effect=[RuntimeError, None])
+    scheduler = Scheduler(clock)
+    scheduler.add(0, job)
+    with suppress(OSError):
+        scheduler.run_due()
+    run_for(scheduler, clock, 5000)
+    assert job.call_count == 2
 
 
 def test_a_timer_follows_a_game_from_deadline_to_deadline(sqlite_world):

@@ -18,7 +18,8 @@ import pytest
 from croupier.errors import CroupierError
 from croupier.local import data_folder
 from croupier.local.child_server import throwaway_server
-from tests.support.world import TestedBot, play_out
+from tests.support.server import eventually, match, register
+from tests.support.world import play_out
 
 STYLES = """
 [[style]]
@@ -34,24 +35,6 @@ game = "holdem"
 stake = 100
 move_time_ms = 2000
 """
-
-
-def register(server, name):
-    reply = server.call("RegisterBot", BotId=name)
-    return TestedBot(server, name, reply["BotPassword"], reply["UserKey"])
-
-
-def match(server, style_id):
-    """The mover first."""
-    bots = [register(server, f"{name}-{style_id}") for name in ("ann", "bob")]
-    return sorted([bot.offer(style_id) for bot in bots], key=lambda player: not player.state["IsMover"])
-
-
-def eventually(condition):
-    give_up_at = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < give_up_at
-        time.sleep(0.05)
 
 
 def is_listening(port):
@@ -261,6 +244,7 @@ def test_a_game_on_dynamodb_outlives_a_restart(moto_endpoint, start_server):
     server.kill()
     server.restart()
     play_for_the_stakes(players)
+    assert len(server.http.get("/arena/games?status=ended").json()["Games"]) == 1
     assert not server.data.exists()
 
 

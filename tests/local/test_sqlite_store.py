@@ -12,7 +12,7 @@ import pytest
 from croupier.errors import CroupierError
 from croupier.local import sqlite_store
 from croupier.local.sqlite_store import SqliteStore
-from gamecore.store.base import Expect, Key, Put, Unavailable
+from gamecore.store.base import Expect, Key, Outage, Put, Unavailable
 
 A, B = Key("p", "a"), Key("p", "b")
 ANYTHING = Expect.ANYTHING
@@ -119,7 +119,7 @@ def test_purging_and_closing_wake_waiters(store, waiting):
     store.purge(2)
     assert on_a.result(timeout=30) is None
     store.close()
-    assert isinstance(on_b.exception(timeout=30), Unavailable)
+    assert type(on_b.exception(timeout=30)) is Unavailable
 
 
 def test_a_wait_that_runs_out_leaves_nothing_behind(store):
@@ -188,7 +188,7 @@ def test_a_file_locked_for_too_long_is_an_outage_that_passes(store, path, keys):
     writes = [Put(key, b"new", ANYTHING) for key in keys]
     with closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
-        with pytest.raises(Unavailable, match="locked"):
+        with pytest.raises(Outage, match="locked"):
             store.commit(writes)
         assert store.get(A).data == b"a"
     store.commit(writes)
@@ -197,6 +197,6 @@ def test_a_file_locked_for_too_long_is_an_outage_that_passes(store, path, keys):
 
 def test_a_full_disk_is_an_outage_and_writes_nothing(store):
     store._db.execute("PRAGMA max_page_count = 10")
-    with pytest.raises(Unavailable, match="full"):
+    with pytest.raises(Outage, match="full"):
         store.commit([Put(A, b"new", ANYTHING), Put(B, bytes(100_000), ANYTHING)])
     assert [item.data for item in store.query("p")] == [b"a", b"b"]

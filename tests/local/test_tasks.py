@@ -1,19 +1,10 @@
-from contextlib import closing
-
 import pytest
-import uvloop
 
 from croupier.local import tasks as tasks_module
-from croupier.local.tasks import TaskClock, TaskEvent, Tasks
+from croupier.local.tasks import TaskClock, TaskEvent
 from tests.support import world as worlds
 
 LONG_S = 60
-
-
-@pytest.fixture
-def tasks():
-    with closing(uvloop.new_event_loop()) as loop:
-        yield Tasks(loop)
 
 
 def run(tasks, *jobs):

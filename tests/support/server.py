@@ -4,6 +4,7 @@
 `shared_server` one with the default settings for the whole test process, where bots need names that no other test has.
 """
 
+import time
 from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
 
@@ -11,17 +12,18 @@ import httpx
 import pytest
 
 from croupier.local.child_server import ChildServer
+from tests.support.world import TestedBot
 
 
 class Server:
     def __init__(self, folder, *flags, styles=None):
         self.data = folder / "data"
         self._log = folder / "server.log"
-        self._flags = ["--data", str(self.data), *map(str, flags)]
+        self._flags = list(map(str, flags))
         if styles:
             (folder / "styles.toml").write_text(styles, encoding="utf-8")
             self._flags += ["--styles", str(folder / "styles.toml")]
-        self._child = ChildServer(self._log, "--port", "0", *self._flags)
+        self._child = ChildServer(self._log, "--data", str(self.data), "--port", "0", *self._flags)
         self.url = self._child.url
         self.port = urlsplit(self.url).port
         self.http = httpx.Client(base_url=self.url, timeout=30, trust_env=False, verify=False)
@@ -44,14 +46,33 @@ class Server:
         self.process.kill()
         self.process.wait()
 
-    def restart(self):
-        """On the same port and folder."""
+    def restart(self, flags=None):
+        """On the same port and folder, and with the same flags unless others are given."""
+        self._flags = self._flags if flags is None else flags
         self._child.close()
-        self._child = ChildServer(self._log, "--port", str(self.port), *self._flags)
+        self._child = ChildServer(self._log, "--data", str(self.data), "--port", str(self.port), *self._flags)
 
     def close(self):
         self.http.close()
         self._child.close()
+
+
+def register(server, name):
+    reply = server.call("RegisterBot", BotId=name)
+    return TestedBot(server, name, reply["BotPassword"], reply["UserKey"])
+
+
+def match(server, style_id):
+    """The mover first."""
+    bots = [register(server, f"{name}-{style_id}") for name in ("ann", "bob")]
+    return sorted([bot.offer(style_id) for bot in bots], key=lambda player: not player.state["IsMover"])
+
+
+def eventually(condition):
+    give_up_at = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < give_up_at
+        time.sleep(0.05)
 
 
 @pytest.fixture

@@ -8,8 +8,9 @@ from pathlib import Path
 from random import Random
 from uuid import uuid4
 
-from croupier.local.data_folder import open_store
+from croupier.local.data_folder import DATABASE, open_store
 from croupier.local.scheduler import ScheduledTimers, Scheduler
+from croupier.local.sqlite_store import SqliteStore
 from gamecore.arena import keys
 from gamecore.arena.accounts import Bot, Registration
 from gamecore.arena.arena import Arena
@@ -58,7 +59,7 @@ class History:
 
     def grow_to(self, games: int) -> list[int]:
         """Returns the ids of one game and all its copies, which are spread through the file."""
-        with closing(open_store(self._folder)) as store:
+        with closing(SqliteStore(self._folder / DATABASE, checkpoints=True)) as store:
             writes = self._copies(_arena(store), games - len(self._ids))
             while batch := list(islice(writes, MAX_WRITES)):
                 store.commit(batch)

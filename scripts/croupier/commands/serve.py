@@ -1,8 +1,9 @@
 """`croupier serve`."""
 
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,11 +12,17 @@ from gamecore.arena.settings import Settings
 app = typer.Typer()
 
 DEFAULT_DATA = Path("croupier-data")
+AUTO = "auto"
 
 
 class Registration(StrEnum):
     OPEN = "open"
     INVITE = "invite"
+
+
+def _kept(meaning: str, at_first: object, **checks: Any) -> Any:
+    panel = "Kept with the data until changed"
+    return typer.Option(help=f"{meaning} At first: {at_first}.", rich_help_panel=panel, show_default=False, **checks)
 
 
 @app.command()
@@ -28,22 +35,26 @@ def serve(
     styles: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A TOML file of styles to add, or to replace by id.")
     ] = None,
+    tls_cert: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Serve HTTPS with this PEM certificate, and any chain after it.")
+    ] = None,
+    tls_key: Annotated[Path | None, typer.Option(metavar="FILE", help="The certificate's PEM private key.")] = None,
     registration: Annotated[
-        Registration, typer.Option(case_sensitive=False, help="Whether a new user needs an invite.")
-    ] = Registration.OPEN,
+        Registration | None, _kept("Whether a new user needs an invite.", Settings.registration, case_sensitive=False)
+    ] = None,
     max_sign_ups_per_hour: Annotated[
-        int, typer.Option(min=0, metavar="N", help="New bots are refused beyond this many in one hour.")
-    ] = Settings.max_sign_ups_per_hour,
-    max_live_games: Annotated[
-        int, typer.Option(min=1, metavar="N", help="New games are refused beyond this many.")
-    ] = Settings.max_live_games,
-    max_guest_games: Annotated[
         int | None,
-        typer.Option(min=0, metavar="N", help="The guests' share of those: two fifths by default. 0 turns guests off."),
+        _kept("New bots are refused beyond this many in one hour.", Settings.max_sign_ups_per_hour, min=0, metavar="N"),
+    ] = None,
+    max_live_games: Annotated[
+        int | None, _kept("New games are refused beyond this many.", Settings.max_live_games, min=1, metavar="N")
+    ] = None,
+    max_guest_games: Annotated[
+        str | None, _kept("The guests' share of those: auto is two fifths, and 0 is none.", AUTO, metavar="N|auto")
     ] = None,
     require_dice_secrets: Annotated[
-        bool, typer.Option("--require-dice-secrets", help="Every guest at a Liar's Dice table must have a secret.")
-    ] = False,
+        bool | None, _kept("Whether every guest at a Liar's Dice table must have a secret.", "no")
+    ] = None,
     max_held_wait_ms: Annotated[
         int, typer.Option(min=0, max=5000, metavar="MS", help="The longest that a request waits for news.")
     ] = Settings.max_held_wait_ms,
@@ -52,16 +63,28 @@ def serve(
     ] = None,
 ) -> None:
     """Run an arena on this machine, with no Docker and no AWS account."""
-    from croupier.local import server
+    from croupier.local import address, server
     from croupier.styles_file import read_styles
 
-    settings = Settings(
-        registration=registration.value,
-        max_sign_ups_per_hour=max_sign_ups_per_hour,
-        max_live_games=max_live_games,
-        max_guest_games=max_guest_games,
-        require_dice_secrets=require_dice_secrets,
-        max_held_wait_ms=max_held_wait_ms,
-    )
+    given = {
+        "registration": registration and registration.value,
+        "max_sign_ups_per_hour": max_sign_ups_per_hour,
+        "max_live_games": max_live_games,
+        "require_dice_secrets": require_dice_secrets,
+    }
+    changes: dict[str, object] = {name: value for name, value in given.items() if value is not None}
+    if max_guest_games is not None:
+        changes["max_guest_games"] = _guest_games(max_guest_games)
     own_styles = read_styles(styles.expanduser()) if styles else []
-    server.serve(host.strip(), port, data.expanduser(), dynamodb_endpoint, own_styles, settings)
+    tls = address.load_tls(tls_cert and tls_cert.expanduser(), tls_key and tls_key.expanduser())
+    place = data.expanduser() if dynamodb_endpoint is None else dynamodb_endpoint
+    server.serve(host.strip(), port, tls, place, own_styles, changes, max_held_wait_ms)
+
+
+def _guest_games(text: str) -> int | None:
+    if text.strip().lower() == AUTO:
+        return None
+    with suppress(ValueError):
+        if int(text) >= 0:
+            return int(text)
+    raise typer.BadParameter(f"{text!r} is neither a number from 0 up nor {AUTO}.", param_hint="--max-guest-games")

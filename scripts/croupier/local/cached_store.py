@@ -15,7 +15,7 @@ class CachedStore(SqliteStore):
     """For one thread. It sees what another process wrote, such as `croupier admin`, after the next `catch_up`."""
 
     def __init__(self, path: Path, new_event: NewEvent) -> None:
-        super().__init__(path, new_event)
+        super().__init__(path, new_event, checkpoints=True)
         self._items: dict[Key, Item | None] = {}
         self._file_version: int | None = None
 
@@ -33,9 +33,9 @@ class CachedStore(SqliteStore):
     def get(self, key: Key) -> Item | None:
         return self._items.get(key) or super().get(key)
 
-    def commit(self, writes: Sequence[Write]) -> dict[Key, bytes]:
+    def _commit(self, writes: Sequence[Write]) -> dict[Key, bytes]:
         try:
-            versions = super().commit(writes)
+            versions = super()._commit(writes)
         except Conflict:
             self.catch_up()
             raise

@@ -28,5 +28,22 @@ def open_store(endpoint: str, clock: Clock) -> DynamoDbStore:
         with suppress(client.exceptions.ResourceInUseException):
             create_table(client, TABLE)
     except (BotoCoreError, ClientError, ValueError) as error:
-        raise CroupierError(f"Can't use DynamoDB at {endpoint}: {str(error).splitlines()[0]}") from None
+        raise _unusable(endpoint, error) from None
     return DynamoDbStore(client, TABLE, clock)
+
+
+def has_partitions(endpoint: str, prefix: str) -> bool:
+    """For a table that `open_store` has opened."""
+    scan = aws.client("dynamodb", endpoint).get_paginator("scan")
+    try:
+        return any(
+            item["pk"]["S"].startswith(prefix)
+            for page in scan.paginate(TableName=TABLE, ProjectionExpression="pk")
+            for item in page["Items"]
+        )
+    except (BotoCoreError, ClientError) as error:
+        raise _unusable(endpoint, error) from None
+
+
+def _unusable(endpoint: str, error: Exception) -> CroupierError:
+    return CroupierError(f"Can't use DynamoDB at {endpoint}: {str(error).splitlines()[0]}")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote_to_bytes
 
 from gamecore.arena.arena import Arena
-from gamecore.protocols.http import Event
+from gamecore.protocols.http import Event, Response
 
 from .routes import Router
 
@@ -32,7 +32,10 @@ class Reply(NamedTuple):
 def answer(router: Router, arena: Arena, request: Request) -> Reply:
     path = unquote_to_bytes(request.path).decode(errors="replace")
     route, parameters = router.match(request.method, path)
-    response = route.handler(_event(request, path, route.key, parameters), None, arena)
+    return reply_of(route.handler(_event(request, path, route.key, parameters), None, arena))
+
+
+def reply_of(response: Response) -> Reply:
     body = response.get("body") or ""
     return Reply(
         response["statusCode"],
@@ -48,7 +51,7 @@ def _event(request: Request, path: str, route_key: str, parameters: dict[str, st
         "routeKey": route_key,
         "rawPath": path,
         "rawQueryString": query,
-        "headers": {"x-forwarded-proto": "http", **headers},
+        "headers": headers,
         "requestContext": {
             "domainName": headers.get("host", ""),
             "http": {

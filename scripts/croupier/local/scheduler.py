@@ -4,21 +4,26 @@ import heapq
 import itertools
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
+from operator import call
 
 from functions.timer import check_deadline
 from gamecore import monitoring
 from gamecore.arena.arena import Arena
 from gamecore.clock import Clock, timestamp
 
+from .tasks import Step
+
 RETRY_MS = 1000
-TICK_MS = 100  # Nobody is waiting on a job: a seat that is, wakes at its own deadline.
 
 Job = Callable[[], int | None]  # Returns when to run again, or None when it is done.
 
 
 class Scheduler:
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, start: Callable[[Step], object] = call) -> None:
+        """`start` runs each job: at once, or else in a task, so that one that waits holds up no other."""
         self._clock = clock
+        self._start = start
         self._jobs: list[tuple[int, int, Job]] = []  # A heap.
         self._order = itertools.count()
 
@@ -26,22 +31,19 @@ class Scheduler:
         heapq.heappush(self._jobs, (due_at, next(self._order), job))
 
     def run_due(self) -> None:
-        """A job that fails is tried again."""
         now = self._clock.now()
         while self._jobs and self._jobs[0][0] <= now:
-            job = heapq.heappop(self._jobs)[2]
-            try:
-                again_at = job()
-            except Exception as error:
-                monitoring.log_failure("Scheduler", error)
-                again_at = self._clock.now() + RETRY_MS
+            self._start(partial(self._run, heapq.heappop(self._jobs)[2]))
+
+    def _run(self, job: Job) -> None:
+        try:
+            again_at = job()
+        except Exception as error:
+            self.add(self._clock.now() + RETRY_MS, job)  # First, as logging may fail too.
+            monitoring.log_failure("Scheduler", error)
+        else:
             if again_at is not None:
                 self.add(again_at, job)
-
-    def run_forever(self) -> None:
-        while True:
-            self.run_due()
-            self._clock.sleep(TICK_MS)
 
 
 class ScheduledTimers:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Protocol
 
 from croupier.errors import CroupierError
-from gamecore.store.base import Conflict, Delete, Expect, Item, Key, Put, Unavailable, Write
+from gamecore.store.base import Conflict, Delete, Expect, Item, Key, Outage, Put, Unavailable, Write
 from gamecore.store.limits import MAX_WRITES, check_key, check_query, check_writes
 
 SCHEMA_VERSION = 1
@@ -26,6 +26,11 @@ SCHEMA = (
     )""",
     "CREATE INDEX items_by_keep_until ON items (keep_until) WHERE keep_until IS NOT NULL",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
+)
+PRAGMAS = (
+    "synchronous = FULL",
+    "fullfsync = ON",  # On macOS a plain sync leaves the data in the drive's cache.
+    "temp_store = MEMORY",  # So that a write needs no new file.
 )
 AFTER_ALL_TEXT = b"\xff"  # No UTF-8 holds this byte.
 VERSION_BYTES = 8
@@ -56,13 +61,18 @@ class _Turn:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self._lock.release()
         if error and isinstance(error, sqlite3.DatabaseError):
-            raise Unavailable(f"SQLite failed: {error}") from error
+            is_closed = isinstance(error, sqlite3.ProgrammingError)
+            raise (Unavailable if is_closed else Outage)(f"SQLite failed: {error}") from error
 
 
 class SqliteStore:
-    def __init__(self, path: Path | str, new_event: NewEvent = threading.Event) -> None:
+    def __init__(self, path: Path | str, new_event: NewEvent = threading.Event, *, checkpoints: bool = False) -> None:
+        """Only one store of a file may have `checkpoints`: before SQLite 3.51.3, two at once can damage it.
+
+        With none, the log grows until the last of them is closed.
+        """
         try:
-            self._db = _open(Path(path))
+            self._db = _open(Path(path), checkpoints)
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise CroupierError(f"Can't open {path}: {cause}.") from error
@@ -112,19 +122,17 @@ class SqliteStore:
             )
         return int(count)
 
+    def has_partitions(self, prefix: str) -> bool:
+        with self._turn:
+            rows = self._db.execute(
+                "SELECT 1 FROM items WHERE pk >= ? AND pk < ? LIMIT 1",
+                (prefix.encode(), prefix.encode() + AFTER_ALL_TEXT),
+            ).fetchall()
+        return bool(rows)
+
     def commit(self, writes: Sequence[Write]) -> dict[Key, bytes]:
         check_writes(writes)
-        version = os.urandom(VERSION_BYTES)
-        with self._turn:
-            if len(writes) == 1:  # One statement is atomic by itself.
-                self._write(writes[0], version)
-            elif writes:
-                with _transaction(self._db):
-                    for write in writes:
-                        self._write(write, version)
-            for write in writes:
-                self._wake(write.key)
-        return {write.key: version for write in writes if isinstance(write, Put)}
+        return self._commit(writes)
 
     def wait(self, key: Key, version: bytes, timeout_ms: int, pace_ms: int) -> Item | None:
         check_key(key)
@@ -155,6 +163,19 @@ class SqliteStore:
                 self.commit([Delete(Key(partition.decode(), sort.decode()), seen) for partition, sort, seen in rows])
                 purged += len(rows)
             self._new_event().wait(0.001)
+
+    def _commit(self, writes: Sequence[Write]) -> dict[Key, bytes]:
+        version = os.urandom(VERSION_BYTES)
+        with self._turn:
+            if len(writes) == 1:  # One statement is atomic by itself.
+                self._write(writes[0], version)
+            elif writes:
+                with (_savepoint if self._db.in_transaction else _transaction)(self._db):
+                    for write in writes:
+                        self._write(write, version)
+            for write in writes:
+                self._wake(write.key)
+        return {write.key: version for write in writes if isinstance(write, Put)}
 
     def _read(self, key: Key) -> Item | None:
         row = self._db.execute(
@@ -203,7 +224,20 @@ def _transaction(db: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
-def _open(path: Path) -> sqlite3.Connection:
+@contextmanager
+def _savepoint(db: sqlite3.Connection) -> Iterator[None]:
+    """A conflict undoes only what is inside it. Any other failure is for the whole transaction to undo."""
+    db.execute("SAVEPOINT writes")
+    try:
+        yield
+    except Conflict:
+        db.execute("ROLLBACK TO writes")
+        db.execute("RELEASE writes")
+        raise
+    db.execute("RELEASE writes")
+
+
+def _open(path: Path, checkpoints: bool) -> sqlite3.Connection:
     # The file holds the seeds of running games. SQLite gives its WAL files the same permissions.
     with suppress(FileExistsError):
         path.touch(0o600, exist_ok=False)
@@ -212,6 +246,10 @@ def _open(path: Path) -> sqlite3.Connection:
     with ExitStack() as on_failure:
         db = sqlite3.connect(path, timeout=FILE_TIMEOUT_S, isolation_level=None, check_same_thread=False)
         on_failure.callback(db.close)
+        for pragma in PRAGMAS:
+            db.execute(f"PRAGMA {pragma}")
+        if not checkpoints:
+            db.execute("PRAGMA wal_autocheckpoint = 0")
         with _transaction(db):
             [(version,)] = db.execute("PRAGMA user_version")
             if version > SCHEMA_VERSION:
@@ -220,7 +258,6 @@ def _open(path: Path) -> sqlite3.Connection:
                 for statement in SCHEMA:
                     db.execute(statement)
         _switch_to_wal(db)
-        db.execute("PRAGMA synchronous = NORMAL")
         on_failure.pop_all()
     return db
 

@@ -26,27 +26,42 @@ class Tasks:
         self.loop = loop
         self.home = getcurrent()
         self.before_each_slice: Step = lambda: None  # It runs after any request that the slice answers has arrived.
+        self.after_each_slice: Step = lambda: None
         self._line: deque[Step] = deque()
+        self._ahead: deque[Step] = deque()  # Of the line: tasks that have what they waited for.
         self._is_called = False
         self._spare: list[greenlet] = []
+
+    @property
+    def is_in_task(self) -> bool:
+        return getcurrent() is not self.home
 
     def start(self, job: Step) -> None:
         self.queue(partial(self._begin, job), first=False)
 
     def queue(self, step: Step, first: bool) -> None:
-        (self._line.appendleft if first else self._line.append)(step)
+        (self._ahead if first else self._line).append(step)
         if not self._is_called:
             self._is_called = True
             self.loop.call_soon(self._run_a_slice)
 
+    def call_for_a_slice(self) -> None:
+        """So that `after_each_slice` runs again, even if no task is left to."""
+        self.queue(lambda: None, first=False)
+
     def _run_a_slice(self) -> None:
-        ends_at = time.monotonic() + SLICE_S
         try:
             self.before_each_slice()
-            while self._line and time.monotonic() < ends_at:
-                self._line.popleft()()
+            ends_at = time.monotonic() + SLICE_S
+            while (steps := self._ahead or self._line) and time.monotonic() < ends_at:
+                steps.popleft()()
+            self.after_each_slice()
+            # Those that it woke answer now, and not behind the next slice's sync.
+            ends_at = time.monotonic() + SLICE_S
+            while self._ahead and time.monotonic() < ends_at:
+                self._ahead.popleft()()
         finally:
-            self._is_called = bool(self._line)
+            self._is_called = bool(self._ahead or self._line)
             if self._is_called:
                 self.loop.call_soon(self._run_a_slice)
 
@@ -72,14 +87,16 @@ class TaskEvent:
         self._is_set = True
         self._wake(first=True)  # A seat with news has a clock that is already running.
 
-    def wait(self, timeout: float) -> bool:
-        if getcurrent() is self._tasks.home:  # As the server starts.
+    def wait(self, timeout: float | None = None) -> bool:
+        if not self._tasks.is_in_task:  # As the server starts, or resumes.
+            assert timeout is not None
             time.sleep(timeout)
         elif not self._is_set:
             self._sleeper = getcurrent()
-            timer = self._tasks.loop.call_later(timeout, self._wake, False)
+            timer = None if timeout is None else self._tasks.loop.call_later(timeout, self._wake, False)
             self._tasks.home.switch()
-            timer.cancel()
+            if timer:
+                timer.cancel()
         return self._is_set
 
     def _wake(self, first: bool) -> None:
