@@ -8,24 +8,48 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const server = (process.argv[2] ?? process.env.CROUPIER_SERVER ?? "http://127.0.0.1:8000").replace(/\/+$/, "");
-const HOLD_MS = 2000;
+const MOVE_TIME_MS = 10_000; // Of the style below.
+const HOLD_MS = MOVE_TIME_MS / 5;
 
-// Every call is a POST of JSON. RequestId and MoveNumber make an offer and a move safe to send again.
+let hasAnswered = false;
+let delayMs = 0; // How slow the server has lately been.
+
+// Every call is a POST of JSON.
+async function post(name, fields) {
+  const sentAt = Date.now();
+  const response = await fetch(`${server}/Api/${name}`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(fields),
+    signal: AbortSignal.timeout(35_000),
+  });
+  const reply = await response.json();
+  if (!reply.Result || response.status === 429 || response.status >= 500) {
+    throw new Error(reply.ErrorMessage ?? `HTTP ${response.status}`);
+  }
+  hasAnswered = true;
+  delayMs = Math.max(delayMs / 2, Date.now() - sentAt - (fields.MaximumWaitTime ?? 0));
+  return reply;
+}
+
+// RequestId and MoveNumber make a call safe to send again. A silent request may only be slow, so it stays open
+// beside its copy, and the first answer counts. After an outage the arena gives the clocks back, so it is waited out.
 async function call(name, fields) {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      const response = await fetch(`${server}/Api/${name}`, {
-        method: "POST",
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify(fields),
-        signal: AbortSignal.timeout(HOLD_MS + 2000),
-      });
-      const reply = await response.json();
-      if (reply.Result && response.status !== 429 && response.status < 500) return reply;
-      throw new Error(reply.ErrorMessage ?? `HTTP ${response.status}`);
-    } catch (error) {
-      if (attempt === 8) fail(`No answer from ${server} (${error.cause?.code ?? error.message}). Check the URL.`);
-      await sleep(50 * attempt);
+  let answer;
+  let cause = "timed out";
+  const answered = new Promise((resolve) => (answer = resolve));
+  for (let attempt = 0; ; attempt++) {
+    const failed = post(name, fields).then(answer, (error) => {
+      cause = error.cause?.code ?? error.message;
+      return sleep(Math.min(25 * 2 ** attempt, 2000));
+    });
+    const waitMs = (fields.MaximumWaitTime ?? 0) + Math.max(1500, 1.5 * delayMs) * 2 ** attempt;
+    const overdue = sleep(Math.min(waitMs, MOVE_TIME_MS / 2), null, { ref: false });
+    const reply = await Promise.race([answered, failed, overdue]);
+    if (reply) return reply;
+    if (attempt === 6) {
+      if (!hasAnswered) fail(`No answer from ${server} (${cause}). Check the URL.`);
+      console.error(`No answer from ${server} (${cause}). Waiting for it. Ctrl-C stops.`);
     }
   }
 }
@@ -38,7 +62,8 @@ function fail(message) {
 async function logIn() {
   const { BOT_ID, BOT_PASSWORD, INVITE_CODE } = process.env;
   if (BOT_PASSWORD) return { BotId: BOT_ID, BotPassword: BOT_PASSWORD };
-  const reply = await call("RegisterBot", { BotId: `js-${randomUUID().slice(0, 8)}`, InviteCode: INVITE_CODE });
+  const BotId = `js-${randomUUID().slice(0, 8)}`;
+  const reply = await call("RegisterBot", { BotId, InviteCode: INVITE_CODE, RequestId: randomUUID() });
   if (reply.Result !== "SUCCESS") fail(reply.ErrorMessage);
   return { BotId: reply.BotId, BotPassword: reply.BotPassword };
 }
@@ -56,6 +81,7 @@ let reply = await call("OfferGame", {
   OpponentId: "housebot-practise", // Leave this out to wait for another bot.
   DontPlayAgainstSameBot: true,
   RequestId: randomUUID(),
+  MaximumWaitTime: 0,
 });
 const seat = { ...login, PlayerKey: reply.PlayerKey, MaximumWaitTime: HOLD_MS };
 
@@ -64,7 +90,7 @@ while (true) {
   if (reply.Result === "INVALID_MOVE" || (!view && reply.Result !== "WAITING_FOR_GAME")) fail(reply.ErrorMessage);
   if (view && view.GameStatus !== "RUNNING") {
     console.log(`Game ${view.GameId} against ${view.OpponentId}: ${view.GameStatus}`);
-    break;
+    process.exit(); // Without waiting for any request that was lost.
   }
   if (view?.IsMover) {
     // The reply waits for the opponent's answer, so a move takes one request.

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from uuid import uuid4
 
@@ -14,10 +15,15 @@ import pytest
 from typer.testing import CliRunner
 
 from croupier.cli import app
-from croupier.client import api
-from croupier.client.credentials import Keyring
+from croupier.client import caller
+from croupier.client.api import Api
+from croupier.client.credentials import Credentials, Keyring
+from croupier.client.pacing import Urgency
+from croupier.client.transport import HttpTransport
 from croupier.errors import CroupierError
+from gamecore.clock import SystemClock
 from tests.support.client import starter_path, write_bot
+from tests.support.lossy_proxy import LossyProxy
 from tests.support.outside import CHECKOUT, program
 
 FOUR = starter_path("four_in_a_row")
@@ -126,7 +132,7 @@ def test_a_wrong_password_or_user_key_names_the_next_step(server):
 
 
 def test_a_wrong_url_names_the_next_step(server, monkeypatch):
-    monkeypatch.setattr(api, "_FIRST_PATIENCE_MS", 0)
+    monkeypatch.setattr(caller, "_FIRST_PATIENCE_MS", 0)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
@@ -187,8 +193,26 @@ def test_a_game_outlives_ctrl_c_and_a_restart_of_the_server(start_server, tmp_pa
         assert re.fullmatch(GAME_LINE, play.stdout.read())
 
 
-def test_the_javascript_bot_finishes_a_game(server):
-    output = subprocess.check_output(
-        [program("node"), CHECKOUT / "examples/bot.mjs", server.url], text=True, timeout=60
-    )
+def run_javascript_bot(url):
+    output = subprocess.check_output([program("node"), CHECKOUT / "examples/bot.mjs", url], text=True, timeout=90)
     assert re.fullmatch(r"Game \d+ against housebot-practise: (WON|LOST|DRAWN)\n", output)
+
+
+def test_the_javascript_bot_finishes_a_game(server):
+    run_javascript_bot(server.url)
+
+
+@pytest.mark.parametrize("silent", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_the_javascript_bot_survives_losses(server, silent):
+    with closing(LossyProxy(server.port, 0.05 if silent else 0.2, silent=silent)) as proxy:
+        proxy.random.seed(15625)  # Its first loss is RegisterBot's reply.
+        run_javascript_bot(proxy.url)
+    assert ("RegisterBot", "reply") in proxy.fates
+
+
+@pytest.mark.slow
+def test_a_request_that_is_slower_than_its_copies_are_apart_is_answered(server):
+    login = Credentials.model_validate(server.call("RegisterBot", BotId=f"slow-{uuid4().hex[:8]}"))
+    with closing(LossyProxy(server.port, 0, delay_s=3)) as proxy, closing(HttpTransport(proxy.url)) as transport:
+        reply = Api(proxy.url, login, transport, SystemClock()).call("GetMyGames", {}, urgency=Urgency(500, 1000))
+    assert (reply["Result"], len(proxy.bodies) > 1) == ("SUCCESS", True)

@@ -38,7 +38,7 @@ def ann(sqlite_world):
 def losing_replies(share):
     luck = Random(1)
 
-    def lose(call, fields, timeout_ms, deliver):
+    def lose(call, fields, deliver):
         if call in ("MakeMove", "PollForGameState") and luck.random() < share:
             deliver()
             raise NoAnswer("reset")
@@ -87,7 +87,7 @@ def test_the_manuals_example_prints_the_change_in_its_stack(ann, tmp_path, capsy
 
 
 def test_a_server_that_sends_no_ended_deals_or_end_reason_is_played(ann, tmp_path):
-    def as_released(call, fields, timeout_ms, deliver):
+    def as_released(call, fields, deliver):
         reply = json.loads(deliver()[1])
         if state := reply.get("GameState"):
             del state["EndedDeals"], state["EndReason"]

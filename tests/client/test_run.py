@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import pytest
 
-from croupier.client.transport import NoAnswer
 from croupier.errors import CroupierError
 from croupier.game_names import FREE_STYLES
 from tests.support.client import ClientRun, recording_bot, starter_path, write_bot
@@ -48,81 +47,10 @@ def test_a_move_takes_one_request(ann):
 
 
 def test_fields_that_a_later_server_adds_are_ignored(ann):
-    def add_fields(call, fields, timeout_ms, deliver):
+    def add_fields(call, fields, deliver):
         return 200, deliver()[1].replace(b"{", b'{"Novelty": [1], ')
 
     assert ClientRun(ann, HOLDEM, add_fields, opponent_id=HOUSE, style_id=FAST_HOLDEM).play().statuses[0] in PLAYED_OUT
-
-
-@pytest.mark.parametrize(
-    "fault",
-    [
-        "lost request",
-        "lost reply",
-        (503, b'{"Result": "TRY_AGAIN"}'),
-        (429, b'{"message": "Too Many Requests"}'),
-        (500, b'{"message": "Internal Server Error"}'),
-        (502, b"<html>Bad Gateway</html>"),
-    ],
-    ids=str,
-)
-def test_three_faults_in_a_row_on_every_call_fit_a_three_second_clock(ann, fault):
-    def fail(call, fields, timeout_ms, deliver):
-        if len(client.transport.calls) % 4 == 1:
-            return None
-        if isinstance(fault, tuple):
-            return fault
-        if fault == "lost reply":
-            deliver()
-        ann.world.clock.sleep(timeout_ms)
-        raise NoAnswer("timed out")
-
-    client = ClientRun(ann, HOLDEM, fail, opponent_id=HOUSE, style_id=FAST_HOLDEM)
-    assert client.play().statuses[0] in PLAYED_OUT
-    assert client.games[0].view.move_number - 1 == len(client.transport.sent("MakeMove")) / 4
-    assert ann.call("GetMyGames")["Games"] == []
-
-
-def test_a_dozen_silent_losses_of_one_move_fit_a_ten_second_clock(ann):
-    def lose(call, fields, timeout_ms, deliver):
-        if call == "MakeMove" and len(client.transport.sent(call)) <= 12:
-            ann.world.clock.sleep(timeout_ms)
-            raise NoAnswer("timed out")
-
-    client = ClientRun(ann, FOUR, lose, opponent_id=HOUSE)
-    client.play()
-    times = client.transport.times("MakeMove")
-    assert (client.statuses[0] in PLAYED_OUT, times[12] - times[0] < 10_000) == (True, True)
-
-
-@pytest.mark.parametrize("slow_calls", ["MakeMove", "MakeMove GetMyGames GetListOfGameStyles OfferGame"])
-def test_a_slow_network_is_waited_for(ann, slow_calls):
-    def answer_late(call, fields, timeout_ms, deliver):
-        if call not in slow_calls:
-            return None
-        # The first reply to each move is lost, so that the client has to do without the hold's extra time.
-        reply, delay_ms = deliver(), 60_000 if call == "MakeMove" and fields["MaximumWaitTime"] else 700
-        ann.world.clock.sleep(min(delay_ms, timeout_ms))
-        if delay_ms > timeout_ms:
-            raise NoAnswer("timed out")
-        return reply
-
-    client = ClientRun(ann, FOUR, answer_late, opponent_id=HOUSE).play()
-    first_move = [fields for fields in client.transport.sent("MakeMove") if fields["MoveNumber"] == 1]
-    assert len(first_move) == (15 if slow_calls == "MakeMove" else 3)
-
-
-def test_an_outage_is_ridden_out_and_then_given_up_on(ann):
-    def down(call, fields, timeout_ms, deliver):
-        if call == "MakeMove":
-            raise NoAnswer("Connection refused")
-
-    client = ClientRun(ann, FOUR, down, opponent_id=HOUSE)
-    with pytest.raises(CroupierError, match=r"No answer from http://arena.test \(Connection refused\)"):
-        client.play()
-    times = client.transport.times("MakeMove")
-    assert times[-1] - times[0] >= 120_000
-    assert len(times) < 200
 
 
 def test_an_unmatched_bot_backs_off_and_still_makes_its_first_move(ann):
@@ -130,7 +58,7 @@ def test_an_unmatched_bot_backs_off_and_still_makes_its_first_move(ann):
     rivals = []
     ann.world.clock.later(600_000, lambda: rivals.append(bob.offer(FAST_HOLDEM)))
 
-    def bob_answers(call, fields, timeout_ms, deliver):
+    def bob_answers(call, fields, deliver):
         if rivals and (state := rivals[0].state)["IsMover"]:
             rivals[0].move({"BetSize": state["CallSize"]})
 
@@ -156,7 +84,7 @@ def test_a_server_that_holds_nothing_is_not_spun_on(ann):
 def test_an_expired_offer_is_made_again(ann):
     bob = ann.world.register("bob")
 
-    def machine_sleeps(call, fields, timeout_ms, deliver):
+    def machine_sleeps(call, fields, deliver):
         if call == "PollForGameState" and len(client.transport.sent(call)) == 1:
             ann.world.clock.sleep(3_600_000)
             bob.offer(41)

@@ -42,7 +42,7 @@ def test_a_voided_game_is_not_called_drawn(bots):
     ann, bob = bots
     bob.offer(None, TournamentId="Cup")
 
-    def void(call, fields, timeout_ms, deliver):
+    def void(call, fields, deliver):
         if "PlayerKey" in fields:
             ann.world.arena.director.void("Cup", ann.call("GetMyGames")["Games"][0]["GameId"])
 

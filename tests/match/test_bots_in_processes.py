@@ -53,11 +53,24 @@ def test_a_command_sees_every_deal_end_and_no_secret(write_bot):
 
     states = [state for line in lines for state in (*line["Earlier"], line)]
     assert {state["PreviousDeal"]["DealNumber"] for state in states if state["PreviousDeal"]} == set(range(1, 13))
+    assert [deal["DealNumber"] for line in lines for deal in line["EndedDeals"]] == list(range(1, 13))
     showdowns = [(deal["DealNumber"], deal["Hands"][0]) for deal in record["Deals"] if deal["Showdown"]]
     shown = [(state["DealNumber"], state["OpponentHand"]) for state in states if state["OpponentHand"] != ["XX", "XX"]]
     assert 0 < len(showdowns) < 12
     assert shown == showdowns
     assert record["Seed"] not in text
+
+
+@pytest.mark.parametrize("stack", [25, 100_000])
+def test_a_python_bot_hears_of_every_deal_once(write_bot, stack):
+    source = """
+        def move(view): return HoldemMove(bet_size=view.min_raise_size or view.call_size)
+        def on_deal_end(deal): print(json.dumps([deal.deal_number, deal.net]), file=open("deals", "a"))
+    """
+    match = house_match(write_bot(source, "holdem"), PRACTISE, 20, HoldemRules(deals=60, stack=stack))
+    deals = json.loads(play_game(match, True, 1).record)["Deals"]
+    heard = list(map(json.loads, Path("deals").read_text().splitlines()))
+    assert heard == [[deal["DealNumber"], deal["Nets"][0]] for deal in deals]
 
 
 @pytest.mark.parametrize(

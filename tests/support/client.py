@@ -2,12 +2,14 @@
 
 import json
 from textwrap import dedent
+from typing import NamedTuple
 
 from croupier import starters
 from croupier.bots import load_bot
 from croupier.client.api import Api
 from croupier.client.credentials import Credentials
 from croupier.client.run import Plan, Run
+from croupier.client.transport import NoAnswer, Request
 from tests.support.world import event
 
 
@@ -38,31 +40,53 @@ def recording_bot(folder, game):
     return write_bot(folder, source)
 
 
+class Late(NamedTuple):
+    """An answer that takes this long. By default the request is lost, and times out."""
+
+    answer: tuple[int, bytes] | None = None
+    ms: float = 35_000
+
+
 class WorldTransport:
-    """Notes each call. `meddle(call, fields, timeout_ms, deliver)` may answer in the arena's place."""
+    """Notes each call. `meddle(call, fields, deliver)` may answer in the arena's place, be Late, or raise NoAnswer."""
 
     def __init__(self, world, meddle=None):
         self.world, self.meddle, self.calls = world, meddle, []
+        self._late = {}
 
-    def post(self, call, body, timeout_ms):
-        fields = json.loads(body)
+    def start(self, path, body):
+        call, fields, request = path.removeprefix("/Api/"), json.loads(body or "{}"), Request()
         self.calls.append((self.world.clock.now(), call, fields))
 
         def deliver():
-            answer = self.world.call(call, **fields)
+            if body is None:
+                parameters = {"id": path.removeprefix("/arena/tournaments/")}
+                answer = self.world.invoke("public.tournament", event(method="GET", path_parameters=parameters))
+            else:
+                answer = self.world.call(call, **fields)
             return answer.status, json.dumps(answer).encode()
 
-        return (self.meddle and self.meddle(call, fields, timeout_ms, deliver)) or deliver()
+        try:
+            answer = (self.meddle and self.meddle(call, fields, deliver)) or deliver()
+        except NoAnswer as trouble:
+            request.set_exception(trouble)
+        else:
+            if isinstance(answer, Late):
+                self._late[request] = self.world.clock.now() + answer.ms, answer.answer
+            else:
+                request.set_result(answer)
+        return request
 
-    def get(self, path, timeout_ms):
-        self.calls.append((self.world.clock.now(), path, {}))
-
-        def deliver():
-            parameters = {"id": path.removeprefix("/arena/tournaments/")}
-            answer = self.world.invoke("public.tournament", event(method="GET", path_parameters=parameters))
-            return answer.status, json.dumps(answer).encode()
-
-        return (self.meddle and self.meddle(path, {}, timeout_ms, deliver)) or deliver()
+    def wait(self, requests, ms):
+        if any(request.done() for request in requests):
+            return
+        clock, first = self.world.clock, min(requests, key=lambda request: self._late[request][0])
+        at, answer = self._late[first]
+        clock.sleep(max(0, min(ms, at - clock.now())))
+        if clock.now() >= at and answer:
+            first.set_result(answer)
+        elif clock.now() >= at:
+            first.set_exception(NoAnswer("timed out"))
 
     def sent(self, name):
         return [fields for _, call, fields in self.calls if call == name]

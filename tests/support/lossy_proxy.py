@@ -1,5 +1,6 @@
 """A loopback proxy that loses some requests and some replies."""
 
+import time
 from collections import Counter
 from contextlib import suppress
 from http.client import HTTPConnection
@@ -9,15 +10,15 @@ from threading import Thread
 
 
 class LossyProxy(ThreadingHTTPServer):
-    """A loss closes the connection or, if `silent`, leaves the client to time out."""
+    """A loss closes the connection or, if `silent`, leaves it open. Each reply takes `delay_s` longer."""
 
     request_queue_size = 128
 
-    def __init__(self, port, share, *, silent=False):
+    def __init__(self, port, share, *, silent=False, delay_s=0):
         super().__init__(("127.0.0.1", 0), _Forwarder)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.target_port, self.share, self.silent = port, share, silent
-        self.random, self.fates = Random(1), []
+        self.random, self.fates, self.delay_s, self.bodies = Random(1), [], delay_s, []
         Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     @property
@@ -35,6 +36,7 @@ class _Forwarder(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.bodies.append(body)
         if self._loses("request"):
             return
         upstream = HTTPConnection("127.0.0.1", self.server.target_port)
@@ -42,6 +44,7 @@ class _Forwarder(BaseHTTPRequestHandler):
         response = upstream.getresponse()
         reply = response.read()
         upstream.close()
+        time.sleep(self.server.delay_s)
         if self._loses("reply"):
             return
         with suppress(ConnectionError):  # The client may have timed out.

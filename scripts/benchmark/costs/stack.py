@@ -3,7 +3,7 @@
 import io
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, redirect_stdout
 from math import ceil
 from random import Random
@@ -11,6 +11,7 @@ from typing import Any
 
 from croupier.client.api import Api
 from croupier.client.credentials import Credentials
+from croupier.client.transport import Request
 from croupier.errors import CroupierError
 from croupier.local.routes import Router, routes_of
 from croupier.local.template import create_table, load_template
@@ -93,11 +94,13 @@ class Stack:
         self.run(register)
         return bots
 
-    def post(self, call: str, body: bytes, timeout_ms: float) -> tuple[int, bytes]:
-        return 200, self._request(f"/Api/{call}", body.decode()).encode()
+    def start(self, path: str, body: bytes | None) -> Request:
+        request = Request()
+        request.set_result((200, self._request(path, None if body is None else body.decode()).encode()))
+        return request
 
-    def get(self, path: str, timeout_ms: float) -> tuple[int, bytes]:
-        return 200, self._request(path, None).encode()
+    def wait(self, requests: Collection[Request], ms: float) -> None:
+        """Nothing is lost here, so `start` has already waited for the answer."""
 
     def ask(self, path: str, **fields: object) -> Any:
         return json.loads(self._request(path, json.dumps(fields)))

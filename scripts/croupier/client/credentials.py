@@ -1,12 +1,15 @@
 """Saved passwords: a folder for each server and a file for each bot, so that saving one never rewrites another."""
 
+import errno
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
+from tempfile import mkstemp
 from urllib.parse import quote
 
 import typer
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
 from croupier.errors import CroupierError
 from gamecore.protocols.wire import PascalRequest
@@ -16,6 +19,18 @@ class Credentials(PascalRequest):
     bot_id: str
     bot_password: str = Field(repr=False)
     user_key: str | None = Field(default=None, repr=False)
+
+
+class SignUp(PascalRequest):
+    """A RegisterBot request. Sending it again gives the password, so it is as secret."""
+
+    bot_id: str
+    user_key: str | None = Field(default=None, repr=False)
+    invite_code: str | None = Field(default=None, repr=False)
+    request_id: str = Field(repr=False)
+
+
+_SIGN_UPS = TypeAdapter(list[SignUp])
 
 
 class Keyring:
@@ -30,8 +45,37 @@ class Keyring:
     def path(self, bot_id: str) -> Path:
         return self.folder / f"{quote(bot_id.strip().lower(), safe='')}.json"
 
-    def user_key(self) -> str | None:
-        return next(filter(None, (_read(path).user_key for path in self._paths())), None)
+    def user_keys(self) -> list[str]:
+        """A damaged file is an error only if it may hold the only key."""
+        keys, damage = [], None
+        for path in self._paths():
+            try:
+                keys.append(_read(path).user_key)
+            except CroupierError as error:
+                damage = damage or error
+        if damage and not any(keys):
+            raise damage
+        return list(dict.fromkeys(filter(None, keys)))
+
+    def unanswered(self, bot_id: str) -> list[SignUp]:
+        """The sign-ups that may have made this bot, though its password was never saved."""
+        path = self._unanswered_path(bot_id)
+        try:
+            return _SIGN_UPS.validate_json(path.read_bytes())
+        except FileNotFoundError:
+            return []
+        except (OSError, ValueError):
+            raise CroupierError(f"Can't read {path}, from an unfinished sign-up. Remove it to start afresh.") from None
+
+    def keep_unanswered(self, bot_id: str, sign_ups: list[SignUp]) -> None:
+        path = self._unanswered_path(bot_id)
+        try:
+            if sign_ups:
+                _write_privately(path, _SIGN_UPS.dump_json(sign_ups))
+            elif path.exists():
+                path.unlink()
+        except OSError as error:
+            raise self._unusable(error.strerror) from None
 
     def choose(self, bot_id: str | None) -> Credentials:
         """The bot of that id, or else the only one."""
@@ -59,17 +103,40 @@ class Keyring:
     def save(self, credentials: Credentials) -> Path:
         path, text = self.path(credentials.bot_id), credentials.model_dump_json()
         try:
-            with open(path, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                file.write(f"{text}\n")
+            if path.exists():
+                raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+            _write_privately(path, f"{text}\n".encode())
         except OSError as error:
             raise CroupierError(f"Can't write {path}: {error.strerror}. This is the only copy: {text}") from None
         return path
+
+    def _unanswered_path(self, bot_id: str) -> Path:
+        return self.path(bot_id).with_suffix(".unanswered")
 
     def _paths(self) -> list[Path]:
         return sorted(self.folder.glob("*.json"))
 
     def _unusable(self, cause: str | None) -> CroupierError:
         return CroupierError(f"Can't save in {self.folder}: {cause}. Set CROUPIER_CONFIG_DIR to another folder.")
+
+
+def _write_privately(path: Path, content: bytes) -> None:
+    """Whole or not at all, even in a power cut."""
+    descriptor, draft = mkstemp(".draft", dir=path.parent)  # Which only its owner can read.
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    with suppress(OSError):  # Windows can't open a folder.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def _read(path: Path) -> Credentials:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from threading import Condition
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -9,13 +10,15 @@ from uuid import uuid4
 from croupier.errors import CroupierError
 from gamecore.protocols.bot_api.requests import MAX_START_GRACE_MS, MAX_WAIT_MS
 
-from .api import Api, Reply, reason
+from .api import Api
+from .caller import Reply, reason
+from .pacing import Urgency
 
 _EAGER_MS = 10_000  # Polls are held for this long. A held poll occupies a Lambda, which the host pays for.
 _SHORTEST_GAP_MS = 1000
 _LONGEST_GAP_MS = 10_000  # Well within the start grace, and the 15 s for which a tournament counts an offer as present.
-_TIMEOUT_MS = 2000
-_CANCEL_PATIENCE_MS = 3000
+_URGENCY = Urgency(most_ms=MAX_START_GRACE_MS // 3)  # The offer may have become a game, whose clock is running.
+_CANCEL_PATIENCE_MS = 5000  # Enough for a cold start.
 _TOURNAMENT_ADVICE = "Unplayed games go to the team that was available for clearly longer. Ctrl-C stops."
 
 
@@ -57,7 +60,7 @@ class Offers:
                     continue
             else:
                 hold_ms = MAX_WAIT_MS if waited < _EAGER_MS else 0
-                reply = self._api.call("PollForGameState", {"PlayerKey": key}, hold_ms=hold_ms, timeout_ms=_TIMEOUT_MS)
+                reply = self._api.call("PollForGameState", {"PlayerKey": key}, hold_ms=hold_ms, urgency=_URGENCY)
 
             if key and reply.get("GameState"):
                 self._note_match(key)
@@ -79,10 +82,9 @@ class Offers:
             gap = min(max(waited / 4, _SHORTEST_GAP_MS), _LONGEST_GAP_MS)
             self._clock.sleep(max(0, asked_at + gap - self._clock.now()))
 
-    def cancel(self, key: str) -> bool:
+    def cancel(self, key: str, patience_ms: float = inf) -> bool:
         """False if the offer has become a game."""
-        fields = {"PlayerKey": key}
-        reply = self._api.call("CancelGameOffer", fields, timeout_ms=_TIMEOUT_MS, patience_ms=_CANCEL_PATIENCE_MS)
+        reply = self._api.call("CancelGameOffer", {"PlayerKey": key}, urgency=_URGENCY, patience_ms=patience_ms)
         if reply["Result"] == "GAME_ALREADY_STARTED":
             self._note_match(key)
             return False
@@ -97,7 +99,7 @@ class Offers:
             keys = list(self._waiting)
         with suppress(CroupierError):  # With the server out of reach, the rest would fail too.
             for key in keys:
-                self.cancel(key)
+                self.cancel(key, _CANCEL_PATIENCE_MS)
         return len(self._waiting) + self._in_flight
 
     def _offer(self) -> Reply | None:
@@ -108,7 +110,7 @@ class Offers:
         try:
             # It is not held, so that Ctrl-C soon has a key to cancel.
             fields = {**self._terms, "RequestId": str(uuid4()), "StartGraceMs": MAX_START_GRACE_MS}
-            reply = self._api.call("OfferGame", fields, timeout_ms=_TIMEOUT_MS)
+            reply = self._api.call("OfferGame", fields, urgency=_URGENCY)
             if key := reply.get("PlayerKey"):
                 with self._changed:
                     self._waiting.add(key)

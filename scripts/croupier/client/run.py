@@ -13,7 +13,8 @@ from croupier.game_names import FREE_STYLES
 from croupier.text import counted, printable
 from gamecore.protocols.bot_api.games import WIRE_GAMES
 
-from .api import Api, Reply
+from .api import Api
+from .caller import Reply
 from .offers import Match, NoGamesLeft, Offers
 from .seat import Finished, Seat
 
@@ -44,6 +45,7 @@ class Run:
         self._finished: set[str] = set()
         self._resumed: list[str] = []
         self._failures_in_a_row = 0
+        self._noticed: set[str] = set()
         # From the games' threads to the caller's: a game, a notice, a failure, or None as a thread ends.
         self._news: SimpleQueue[Finished | str | BaseException | None] = SimpleQueue()
         terms = {
@@ -52,14 +54,16 @@ class Run:
             "OpponentId": plan.opponent_id,
             "DontPlayAgainstSameBot": not plays_itself,
         }
-        self._offers = Offers(api, terms, self._news.put)
+        self._offers = Offers(api, terms, self._notify_once)
 
     def play(self, on_game: Callable[[Finished], None], on_notice: Callable[[str], None]) -> None:
         """Both are called in this thread. A CroupierError ends the offers, and is raised once the games are over."""
+        self._api.caller.notify = on_notice
         self._move_time_ms = self._look_up_move_time()
         self._resumed = self._games_to_resume()
         if self._resumed:
             on_notice(f"Resuming {counted(len(self._resumed), 'game')}.")
+        self._api.caller.notify = self._news.put
         self._seats_left -= len(self._resumed)
         threads = max(self._seats_at_once, len(self._resumed))
         for index in range(threads):
@@ -68,15 +72,13 @@ class Run:
             Thread(target=self._work, args=(resumed, index < self._seats_at_once), daemon=True).start()
 
         failure: BaseException | None = None
-        noticed: set[str] = set()
         while threads:
             match self._news.get():
                 case None:
                     threads -= 1
                 case Finished() as game:
                     on_game(game)
-                case str(notice) if notice not in noticed:
-                    noticed.add(notice)
+                case str(notice):
                     on_notice(notice)
                 case BaseException() as error if failure is None:
                     failure = error
@@ -149,11 +151,17 @@ class Run:
                     break
                 self._play_game(driver, found)
         except NoGamesLeft as ending:
-            self._news.put(str(ending))
+            self._notify_once(str(ending))
         except BaseException as error:
             self._news.put(error)
         finally:
             self._news.put(None)
+
+    def _notify_once(self, notice: str) -> None:
+        with self._lock:
+            if notice not in self._noticed:
+                self._noticed.add(notice)
+                self._news.put(notice)
 
     def _take_seat(self) -> bool:
         with self._lock:

@@ -14,7 +14,9 @@ from gamecore.protocols.bot_api.games import WIRE_GAMES
 from gamecore.protocols.bot_api.games.base import GameState
 from gamecore.protocols.bot_api.requests import MAX_WAIT_MS
 
-from .api import LONGEST_TIMEOUT_MS, Api, Reply, reason
+from .api import Api
+from .caller import Reply, reason
+from .pacing import Urgency
 
 _SLOWEST_PACE_MS = 250
 
@@ -46,9 +48,9 @@ class Seat:
         self._file = file
         self._driver = driver
         self._player_key = player_key
-        # A lost request looks like a held one until it times out, so several of both must fit in one move's time.
+        # A lost request looks like a held one until it is overdue, so several copies must fit in the rest of a clock.
         self._hold_ms = min(move_time_ms // 5, MAX_WAIT_MS)
-        self._timeout_ms = min(max(move_time_ms // 20, 500), LONGEST_TIMEOUT_MS)
+        self._urgency = Urgency.in_game(move_time_ms)
 
     def play(self, reply: Reply | None = None) -> Finished:
         """`reply` is the one that announced the game, if there was one."""
@@ -56,11 +58,12 @@ class Seat:
         idle_polls = 0
         try:
             while True:
+                deadline = self._api.clock.now() + view.time_left_ms
                 self._driver.see(view)
                 if view.game_status != "RUNNING":
                     return Finished(view)
                 if view.is_mover:
-                    view, idle_polls = self._move(view), 0
+                    view, idle_polls = self._move(view, deadline), 0
                 else:
                     view, idle_polls = self._poll(idle_polls), idle_polls + 1
         except BotError as error:
@@ -70,10 +73,12 @@ class Seat:
                 self._driver.see(view)
             return Finished(view, error)
 
-    def _move(self, view: GameState) -> GameState:
+    def _move(self, view: GameState, deadline: int) -> GameState:
         move = self._driver.move(view)
         fields = move.model_dump(exclude_none=True)
-        reply = self._call("MakeMove", self._hold_ms, Move=fields, MoveNumber=view.move_number)
+        spare_ms = deadline - self._api.clock.now() - self._hold_ms
+        urgency = self._urgency._replace(first_most_ms=spare_ms / 2)
+        reply = self._call("MakeMove", self._hold_ms, urgency, Move=fields, MoveNumber=view.move_number)
         if reply["Result"] in ("INVALID_MOVE", "INVALID_REQUEST"):
             raise BotError(f"{self._file.path}: {move!r} is illegal. {reason(reply)}", view)
         return self._view(reply)
@@ -87,9 +92,9 @@ class Seat:
             clock.sleep(max(0, next_poll_at - clock.now()))
         return view
 
-    def _call(self, name: str, hold_ms: int = 0, **fields: Any) -> Reply:
+    def _call(self, name: str, hold_ms: int = 0, urgency: Urgency | None = None, **fields: Any) -> Reply:
         fields["PlayerKey"] = self._player_key
-        return self._api.call(name, fields, hold_ms=hold_ms, timeout_ms=self._timeout_ms)
+        return self._api.call(name, fields, hold_ms=hold_ms, urgency=urgency or self._urgency)
 
     def _view(self, reply: Reply) -> GameState:
         """A refusal that comes with the state, such as NOT_YOUR_MOVE, only means that the game has moved on."""

@@ -1,10 +1,16 @@
-"""How a call reaches a server."""
+"""How a request reaches a server."""
 
+from collections.abc import Collection
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from threading import Thread
 from typing import Protocol
 
 import httpx
 
 from croupier.http_client import http_client
+
+# Ends with the HTTP status and body, or with NoAnswer.
+Request = Future[tuple[int, bytes]]
 
 
 class NoAnswer(Exception):
@@ -12,11 +18,13 @@ class NoAnswer(Exception):
 
 
 class Transport(Protocol):
-    def post(self, call: str, body: bytes, timeout_ms: float) -> tuple[int, bytes]:
-        """The HTTP status and body. Raises NoAnswer. Several threads call it at once."""
+    """Several threads use it at once."""
 
-    def get(self, path: str, timeout_ms: float) -> tuple[int, bytes]:
-        """The same, for a public route."""
+    def start(self, path: str, body: bytes | None) -> Request:
+        """A POST or, with no body, a GET."""
+
+    def wait(self, requests: Collection[Request], ms: float) -> None:
+        """Until one of them has ended, or the time is up."""
 
 
 class HttpTransport:
@@ -25,18 +33,24 @@ class HttpTransport:
         self._http = http_client(server)
         self._http.headers["Content-Type"] = "application/json"
 
-    def post(self, call: str, body: bytes, timeout_ms: float) -> tuple[int, bytes]:
-        return self._request("POST", f"/Api/{call}", body, timeout_ms)
+    def start(self, path: str, body: bytes | None) -> Request:
+        request = Request()
+        # A daemon, so that a request that is never answered can't keep the program from ending.
+        Thread(target=self._send, args=(request, path, body), daemon=True).start()
+        return request
 
-    def get(self, path: str, timeout_ms: float) -> tuple[int, bytes]:
-        return self._request("GET", path, None, timeout_ms)
+    def wait(self, requests: Collection[Request], ms: float) -> None:
+        wait(requests, ms / 1000, FIRST_COMPLETED)
 
-    def _request(self, method: str, path: str, body: bytes | None, timeout_ms: float) -> tuple[int, bytes]:
+    def _send(self, request: Request, path: str, body: bytes | None) -> None:
         try:
-            response = self._http.request(method, f"{self._server}{path}", content=body, timeout=timeout_ms / 1000)
+            response = self._http.request("GET" if body is None else "POST", f"{self._server}{path}", content=body)
         except (httpx.RequestError, httpx.InvalidURL, UnicodeError) as error:
-            raise NoAnswer(str(error) or type(error).__name__) from error
-        return response.status_code, response.content
+            request.set_exception(NoAnswer(str(error) or type(error).__name__))
+        except Exception as error:
+            request.set_exception(error)
+        else:
+            request.set_result((response.status_code, response.content))
 
     def close(self) -> None:
         self._http.close()

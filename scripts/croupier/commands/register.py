@@ -22,5 +22,5 @@ def register(
 
     name = name.strip()
     with closing(HttpTransport(server)) as transport:
-        path = register_bot(server, transport, name, invite)
+        path = register_bot(server, transport, name, invite, lambda notice: typer.echo(notice, err=True))
     typer.echo(f"Registered {name} on {server}. Its password is in {path}")

@@ -7,14 +7,18 @@ from threading import Thread
 
 from croupier import starters
 from croupier.bots import load_bot
-from croupier.client.api import LONGEST_TIMEOUT_MS, Api, reason, send, unreachable
+from croupier.client.api import Api
+from croupier.client.caller import Caller, reason
 from croupier.client.credentials import Credentials
+from croupier.client.registration import new_sign_up, send_sign_up
 from croupier.client.run import Plan, Run
 from croupier.client.seat import Finished
-from croupier.client.transport import HttpTransport, NoAnswer
+from croupier.client.transport import HttpTransport
 from croupier.errors import CroupierError
 from gamecore.clock import SystemClock
 from gamecore.protocols.bot_api.games import WIRE_GAMES
+
+_PATIENCE_MS = 120_000  # Nobody restarts the demo's server.
 
 
 class Player:
@@ -24,14 +28,11 @@ class Player:
         self.name = name
         self._bot = load_bot(file)
         transport = HttpTransport(server)
-        try:
-            reply = send(transport, "RegisterBot", {"BotId": name}, LONGEST_TIMEOUT_MS)
-        except NoAnswer as trouble:
-            raise unreachable(server, trouble) from trouble
+        reply = send_sign_up(Caller(server, transport, SystemClock()), new_sign_up(name))
         if reply["Result"] != "SUCCESS":
             raise CroupierError(f"{name} could not sign up: {reason(reply)}")
         self.opening_balance: int = reply["Balance"]
-        self._api = Api(server, Credentials.model_validate(reply), transport, SystemClock())
+        self._api = Api(server, Credentials.model_validate(reply), transport, SystemClock(), _PATIENCE_MS)
 
     def balance(self) -> int:
         return int(self._api.call("GetListOfGameStyles", {"GameTypeId": WIRE_GAMES[self._bot.game].type_id})["Balance"])
