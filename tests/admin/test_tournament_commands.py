@@ -68,7 +68,7 @@ def test_show_says_who_is_there(bots):
     typed("tournament add-team cup Jacks")
     printed = typed("tournament show cup")
     assert "Games: 1 played, 0 awarded, 0 running, 5 unplayed." in printed
-    assert [line.split("  ")[-1] for line in printed.splitlines()[-4:]] == [
+    assert [line.split("  ")[-1].strip() for line in printed.splitlines()[-4:]] == [
         "waiting",
         "away",
         "signed up, has not played",
@@ -105,12 +105,14 @@ def test_a_disqualification_can_be_undone(bots):
     assert points() == {"Aces": "1", "Kings": "0", "Queens": "0"}
 
 
-def test_a_bot_that_is_waiting_when_the_host_closes_early_was_there(hosted, bots):
+def test_the_host_sees_how_long_each_team_was_available_and_an_early_close_goes_by_it(hosted, bots):
     aces, kings, _ = bots
     join(kings)  # And is never heard from again.
     hosted.clock.sleep(61_000)
-    join(aces)
-    hosted.clock.sleep(5000)
+    waiting = join(aces)
+    hosted.clock.sleep(10_000)
+    waiting.poll()
+    assert typed("tournament show cup").splitlines()[-3].split()[-3:] == ["10", "s", "waiting"]
     assert "Not final" in typed("tournament standings cup")
     typed("tournament close cup")
     assert points() == {"Aces": "2", "Kings": "1", "Queens": "0"}

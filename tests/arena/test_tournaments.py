@@ -115,18 +115,6 @@ def test_a_time_bank_absorbs_slow_moves_until_it_is_used_up(world):
     assert cyan.state["GameStatus"] == "LOST_BY_TIMEOUT"
 
 
-def test_at_the_close_unplayed_games_go_against_whoever_was_not_there(world):
-    ann, bob, cat, _, _ = tournament(world, ("ann", "bob", "cat", "dan", "eve"), games_per_pairing=1)
-    join(cat).call("CancelGameOffer")
-    world.clock.sleep(HOUR - 50_000)
-    join(bob).call("CancelGameOffer")
-    waiting = join(ann)
-    assert {points for _, _, points in table(world)} == {0}
-    world.clock.sleep(50_000)
-    assert waiting.poll()["Result"] == result_of_joining(cat) == "NO_GAMES_LEFT"
-    assert table(world) == [(1, "ann", 3.5), (1, "bob", 3.5), (3, "cat", 2), (4, "dan", 0), (4, "eve", 0)]
-
-
 def test_a_game_that_is_running_at_the_close_is_played_out(world):
     ann, bob = tournament(world, ("ann", "bob"), games_per_pairing=1)
     world.clock.sleep(HOUR - 1000)

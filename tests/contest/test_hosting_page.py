@@ -78,5 +78,5 @@ def test_the_page_leads_from_a_roster_to_standings(tmp_path, monkeypatch):
     standings = rows_of("standings.csv")
     assert {row["Team"] for row in standings[:3]} == {"Aces", "Éclairs", "Kings"}
     assert (standings[3]["Team"], standings[3]["Points"], standings[3]["Losses"]) == ("Late Comers", "0", "6")
-    # Every game gives one point. The voided one's teams had both played within the last minute, unless this was slow.
-    assert sum(float(row["Points"]) for row in standings) in (11, 12)
+    # Every game gives one point, and only the late team's and the voided one were awarded.
+    assert [sum(float(row[name]) for row in standings) for name in ("Points", "Awarded points")] == [12, 7]

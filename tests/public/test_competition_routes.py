@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.resigning import resign_after
 from tests.support.world import event
 
 
@@ -10,9 +11,7 @@ def get(world, function, query=None, **path):
 
 
 def beats(winner, loser, style=40, **fields):
-    waiting = winner.offer(style, **fields)
-    loser.offer(style, **fields).call("Resign")
-    return waiting.state["GameId"]
+    return resign_after(4, loser.offer(style, **fields), winner.offer(style, **fields))["GameId"]
 
 
 def test_a_leaderboard_is_ranked_across_its_pages(world):
@@ -43,7 +42,8 @@ def test_a_bots_profile_has_its_record_and_curve(world):
 def test_a_tournament_shows_its_standings_and_seals_its_records_until_the_close(world):
     arena = world.arena
     arena.director.create("Cup", arena.styles.get(20), world.clock.now() + 60_000, teams=["Absent"], open_places=2)
-    game_id = beats(world.register("ann"), world.register("bob"), None, TournamentId="cup")
+    ann, bob = (world.register(name).offer(None, TournamentId="cup") for name in ("ann", "bob"))
+    game_id = resign_after(0, bob, ann)["GameId"]
     [listed] = get(world, "tournaments")["Tournaments"]
     assert (listed["TournamentId"], listed["Status"], listed["TeamCount"]) == ("Cup", "OPEN", 3)
     cup = get(world, "tournament", id="CUP")
@@ -58,8 +58,12 @@ def test_a_tournament_shows_its_standings_and_seals_its_records_until_the_close(
     world.clock.sleep(60_000)
     cup = get(world, "tournament", id="cup")
     assert (cup["Status"], cup["Final"]) == ("CLOSED", True)
-    rows = [(row["Team"], row["BotId"], row["Points"], row["Wins"], row["Losses"]) for row in cup["Standings"]]
-    assert rows == [("ann", "ann", 3.5, 3, 0), ("bob", "bob", 2.5, 2, 1), ("Absent", None, 0, 0, 4)]
+    figures = ("Team", "BotId", "Points", "PlayedPoints", "AwardedPoints", "Wins", "Losses")
+    assert [tuple(row[name] for name in figures) for row in cup["Standings"]] == [
+        ("ann", "ann", 4, 1, 3, 4, 0),
+        ("Absent", None, 0, 0, 0, 0, 4),
+        ("bob", "bob", 0, 0, 0, 0, 4),
+    ]
     assert "Seed" in get(world, "game", id=str(game_id))
 
 

@@ -11,6 +11,7 @@ from functions.public.openapi import DOCUMENT
 from gamecore.store.base import Unavailable
 from openapi.document import document_text
 from tests.support import guests
+from tests.support.resigning import resign_after
 from tests.support.world import event, play_out
 
 DESCRIPTION = json.loads(DOCUMENT.read_bytes())
@@ -128,8 +129,7 @@ def test_ratings_tournaments_and_styles(world):
     arena, ann, bob = world.arena, world.register("ann"), world.register("bob")
     arena.director.create("Cup", arena.styles.get(20), world.clock.now() + 60_000, teams=["Absent"], open_places=2)
     for style, terms in (40, {}), (None, {"TournamentId": "Cup"}):
-        ann.offer(style, **terms)
-        bob.offer(style, **terms).call("Resign")
+        resign_after(4, bob.offer(style, **terms), ann.offer(style, **terms))
     ann.offer(30)
     leaders = event(method="GET", query={"limit": "1"}, path_parameters={"game": "four_in_a_row"})
     assert world.invoke("public.leaderboard", leaders)["Next"]

@@ -82,7 +82,8 @@ def _compete(sim, account):
             if whim < 0.03:
                 sim.seen["vanished"] += 1
                 return
-            cloud.pause((14_000, 30_000) if whim < 0.15 else luck.choice(((100, 1000), (1000, 2500), (2500, 9000))))
+            away = luck.choice(((14_000, 30_000), (30_000, 50_000)))
+            cloud.pause(away if whim < 0.15 else luck.choice(((100, 1000), (1000, 2500), (2500, 9000))))
             reply = account.ask(cloud, "PollForGameState", PlayerKey=key, MaximumWaitTime=0)
         sim.seen[reply["Result"]] += 1
         if reply.get("GameState") and luck.random() < 0.1:

@@ -4,13 +4,14 @@ from collections import Counter
 
 from openskill.models import PlackettLuce
 
+from tests.simulation.attendance import REAL_MOVES, effort
 from tests.simulation.invariants import Invariant, games_in, settled_in
 
 _RESULTS = ("wins", "draws", "losses")
 
 
 class RatingsMoveOnce(Invariant):
-    """A rated game moves both ratings in the commit that settles it, and nothing else moves any."""
+    """A rated game moves its ratings in the commit that settles it, and nothing else moves any."""
 
     def __init__(self, sim):
         super().__init__(sim)
@@ -41,9 +42,12 @@ class RatingsMoveOnce(Invariant):
         before = [self._due.get((name, game.name)) or (self._model.rating(), Counter()) for name in game.names]
         points = [game.points(seat) for seat in (0, 1)]
         after = self._model.rate([[rating] for rating, _ in before], scores=points)
-        for name, (_, results), [rating], taken in zip(game.names, before, after, points, strict=True):
-            self._due[name, game.name] = rating, results + Counter([_RESULTS[int(2 - 2 * taken)]])
-        self.sim.seen["rated"] += 1
+        empty = any(_left_without_playing(game, seat) for seat in (0, 1))
+        for name, (old, results), [rating], taken in zip(game.names, before, after, points, strict=True):
+            if not (empty and taken):
+                due = self._model.rating(rating.mu, old.sigma if empty else rating.sigma)
+                self._due[name, game.name] = due, results + Counter([_RESULTS[int(2 - 2 * taken)]])
+        self.sim.seen["left_without_playing" if empty else "rated"] += 1
 
 
 class LeaderboardsListEachRatingOnce(Invariant):
@@ -57,6 +61,36 @@ class LeaderboardsListEachRatingOnce(Invariant):
         ratings = [(key.sort, item["bot_id"], _record(item)) for key, item in self.ledger.items["ratings"].items()]
         ratings.sort(key=lambda row: (row[0], round(3 * row[2][1] - row[2][0], 6), row[1]))
         assert listed == ratings, "A leaderboard does not list each rating once, best first."
+
+
+def _left_without_playing(game, seat):
+    moves = len(game.moves_by_seat[seat])
+    return effort(game, seat) == "left" and moves < REAL_MOVES and not (moves and _had_lost(game, seat))
+
+
+def _had_lost(game, seat):
+    state = game.states[-2]  # Before the forfeit.
+    if game.name == "four_in_a_row":
+        return _is_beaten_within(4, state, seat)
+    own, other = (_holding(game.name, state.view(each)) for each in (seat, 1 - seat))
+    return own <= other / 2
+
+
+def _holding(name, view):
+    if name == "holdem":
+        return view.player_stack + view.player_round_bet_total + view.pot_after_previous_round / 2
+    return view.player_stack + view.player_bet if name == "blackjack" else len(view.dice)
+
+
+def _is_beaten_within(moves, state, seat):
+    if state.outcome:
+        return state.outcome.winner == 1 - seat
+    [mover] = state.movers
+    for column in state.view(mover).legal_columns if moves else ():
+        beaten = _is_beaten_within(moves - 1, state.after(mover, state.move_type(column)), seat)
+        if beaten != (mover == seat):  # The mover has found what it wants.
+            return beaten
+    return bool(moves) and mover == seat
 
 
 def _record(item):

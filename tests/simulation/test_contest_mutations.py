@@ -1,13 +1,14 @@
 """The simulation would notice a fault in ratings or tournaments."""
 
+from dataclasses import replace
+
 import pytest
 
 from gamecore.arena.game import Game
 from gamecore.arena.ratings import Ratings
-from gamecore.arena.tournaments import standings
+from gamecore.arena.tournaments import availability, standings
 from gamecore.arena.tournaments.book import Tournaments
 from gamecore.arena.tournaments.director import Director
-from gamecore.arena.tournaments.model import Card
 from gamecore.games import GAMES
 from gamecore.store.base import Delete
 from tests.simulation.mutations import CONTEST_SEEDS, assert_some_seed_fails, ignore_versions
@@ -16,8 +17,14 @@ from tests.simulation.simulation import simulate
 pytestmark = pytest.mark.slow
 
 updates, deadline, results = Ratings.updates, Game.deadline, Tournaments.results
-opponents_left = Tournaments.opponents_left
+opponents_left, stored = Tournaments.opponents_left, Tournaments.stored
 WRONG_RATINGS, WRONG_STANDINGS = "ratings are not what", "not the recount"
+WRONG_TIME = "was available for"
+
+
+def _with_an_extra_game(cup):
+    return replace(cup, value=replace(cup.value, games_per_pairing=cup.value.games_per_pairing + 1))
+
 
 # What is replaced, by what, and the complaint that must follow.
 MUTATIONS = {
@@ -31,7 +38,7 @@ MUTATIONS = {
         "each rating once",
     ),
     "a pairing has an extra game": (
-        (Card, "numbers_left", lambda card, other, games, real=Card.numbers_left: real(card, other, games + 1)),
+        (Tournaments, "stored", lambda *args: _with_an_extra_game(stored(*args))),
         "too many",
     ),
     "one team always sits first": (
@@ -39,7 +46,10 @@ MUTATIONS = {
         "did not alternate",
     ),
     "one card gets the result": ((Tournaments, "results", lambda *args: results(*args)[:1]), "cards do not agree"),
-    "offers stay fresh for longer": (("gamecore.arena.queues.TOURNAMENT_FRESHNESS_MS", 25_000), "after its last poll"),
+    "offers stay fresh for longer": (
+        ("gamecore.arena.matching.TOURNAMENT_FRESHNESS_MS", 25_000),
+        "after its last poll",
+    ),
     "one team is never an opponent": (
         (Tournaments, "opponents_left", lambda *args: opponents_left(*args) - {0}),
         "were not paired",
@@ -49,9 +59,24 @@ MUTATIONS = {
         (Game, "deadline", lambda game, seat: deadline(game, seat) - game.seats[seat].bank_ms),
         "time in the bank",
     ),
-    "waiting is not noted": (("gamecore.arena.tournaments.book.PRESENCE_MS", 0), WRONG_STANDINGS),
-    "the last minute is ten": ((standings, "PRESENCE_MS", 600_000), WRONG_STANDINGS),
-    "an early close forgets who waits": ((Director, "_note_who_is_waiting", lambda *args: None), WRONG_STANDINGS),
+    "waiting is not noted": ((availability, "is_note_due", lambda *args: False), WRONG_TIME),
+    "time away counts": ((availability, "_LONGEST_GAP_MS", 600_000), WRONG_TIME),
+    "playing does not count": ((availability, "_counted_and_slow_ms", lambda *args: (0, 0)), WRONG_TIME),
+    "a game that was left counts": ((availability, "effort_of", lambda *args: "played"), WRONG_TIME),
+    "parallel time counts twice": (
+        (availability, "_with_span", lambda card, *span: replace(card, spans=(*card.spans, (min(span), span[1])))),
+        WRONG_TIME,
+    ),
+    "unplayed games are always shared": ((availability, "_MARGIN_MS", 600_000), WRONG_STANDINGS),
+    "a team that only leaves is awarded games": (
+        (availability, "claim_of", lambda cup, card, real=availability.claim_of: real(cup, replace(card, fixtures=()))),
+        WRONG_STANDINGS,
+    ),
+    "an empty game lifts its winner": (
+        ("gamecore.arena.ratings.left_without_playing", lambda *args: False),
+        WRONG_RATINGS,
+    ),
+    "one move makes a game real": (("gamecore.arena.effort.is_lost", lambda *args: True), WRONG_RATINGS),
     "there is no head to head": (
         (standings, "_tie_breaks", lambda *args, real=standings._tie_breaks: (0, real(*args)[1])),
         WRONG_STANDINGS,
@@ -96,7 +121,7 @@ def test_it_fails_without_the_version_condition_on_ratings(monkeypatch):
     ids=["named opponent", "same user"],
 )
 def test_it_fails_if_an_arranged_game_is_rated(monkeypatch, is_rated):
-    monkeypatch.setattr("gamecore.arena.queues._is_rated", lambda *offers: bool(is_rated(*offers)))
+    monkeypatch.setattr("gamecore.arena.matching._is_rated", lambda *offers: bool(is_rated(*offers)))
     assert_some_seed_fails(WRONG_RATINGS)
 
 

@@ -2,14 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import permutations, product
+from itertools import permutations
 
+from tests.simulation.attendance import Attendance, effort
 from tests.simulation.invariants import GRACE_MS, Invariant, games_in
 
 FRESH_MS = 15_000
-LAST_MINUTE_MS = 60_000
-ABSENT, GONE, THERE = range(3)
-AWARDS = {(THERE, THERE): 0.5, (THERE, GONE): 1, (THERE, ABSENT): 1, (GONE, ABSENT): 1}  # Otherwise nothing.
 
 
 class PairingsKeepTheirTerms(Invariant):
@@ -33,7 +31,7 @@ class PairingsKeepTheirTerms(Invariant):
             if game.in_tournament:
                 self._take_turn(game)
         due = Counter(
-            (teams[seat], teams[1 - seat], turn, game.id, game.points(seat))
+            (teams[seat], teams[1 - seat], turn, game.id, game.points(seat), effort(game, seat))
             for turns in self._turns.values()
             for turn, game in turns.items()
             for teams in [self.ledger.teams_in(game)]
@@ -150,89 +148,65 @@ class TimeBanksAbsorbSlowMoves(Invariant):
 
 
 class StandingsEqualARecount(Invariant):
-    """Checked for each reader during whose call nothing changed. The recount never looks at the cards."""
+    """Checked for each reader during whose call nothing changed.
+
+    The recount takes only a team's available time from its card, and holds that between bounds of its own.
+    """
 
     def __init__(self, sim):
         super().__init__(sim)
         self._changed_at = 0
-        self._asked = defaultdict(list)  # By bot: from when to when it asked for a game, and whether that must count.
-        self._seated_at = {}  # By ticket.
+        self._attendance = Attendance(sim)
         self._checked_final = False
 
     def after_commit(self, changes):
-        now, call = self.sim.clock.now(), self.ledger.call
-        for change in changes:
-            if change.kind in ("cards", "tournaments", "live"):
-                self._changed_at = now
-            if change.kind == "ticket" and "place" in change.after:
-                self._seated_at[change.after["key"]] = now
-            if change.kind == "tournaments" and call.function == "host.closed_early":
-                for key, offer in self.ledger.items["queue"].items():
-                    if "entry" in offer and self.ledger.written_at[key] < call.arrived_at:
-                        self._asked[offer["bot_id"]].append(
-                            (offer["asked_at"], offer["asked_at"], change.after["closes_at"])
-                        )
+        self._attendance.after_commit(changes)
+        if any(change.kind in ("cards", "tournaments", "live") for change in changes):
+            self._changed_at = self.sim.clock.now()
 
     def after_call(self, call):
         now, closes_at = self.sim.clock.now(), self.ledger.tournament["closes_at"]
-        if call.function == "public.tournament" and call.status == 200:
-            if self._changed_at < call.arrived_at and not call.arrived_at <= closes_at <= now:
-                self._check(call.reply, closed=now >= closes_at)
-        elif self._asks_for_a_game(call):
-            waited = (call.reply or {}).get("Result") == "WAITING_FOR_GAME" and not call.met_outage
-            sure = waited and self.ledger.tournament_changed_at < call.arrived_at and now < closes_at
-            self._asked[call.sent["BotId"]].append((call.arrived_at, now, closes_at if sure else None))
+        self._attendance.after_call(call)
+        steady = self._changed_at < call.arrived_at and not call.arrived_at <= closes_at <= now
+        if call.function == "public.tournament" and call.status == 200 and steady:
+            self._check(call.reply, closed=now >= closes_at)
 
     def at_end(self):
         assert self._checked_final, "The standings never became final."
-
-    def _asks_for_a_game(self, call):
-        if call.function != "bot_api.poll_for_game_state":
-            return "TournamentId" in call.sent
-        key = call.sent["PlayerKey"]
-        return (
-            "tournament_id" in self.ledger.ticket(key) and self._seated_at.get(key, call.arrived_at) >= call.arrived_at
-        )
 
     def _check(self, reply, closed):
         shown = {
             row["Number"]: (
                 Counter((game["Opponent"], game["Status"], game["GameId"], game["Points"]) for game in row["Games"]),
                 *(row[name] for name in ("Rank", "Points", "HeadToHead", "SonnebornBerger", "Wins", "Draws", "Losses")),
+                row["PlayedPoints"],
+                row["AwardedPoints"],
             )
             for row in reply["Standings"]
         }
-        presences = product(*map(self._presence, range(len(shown)))) if closed else [None]
-        assert any(shown == self._recount(presence) for presence in presences), "The standings are not the recount."
+        claims = [self._claim(team) for team in range(len(shown))]
+        assert shown == self._recount(claims if closed else None), "The standings are not the recount."
         ranks = [row["Rank"] for row in reply["Standings"]]
         assert ranks == sorted(ranks), "The standings are out of order."
         self._checked_final = reply["Final"]
         self.sim.seen["recounted"] += 1
         self.sim.seen["awarded"] += any(status == "AWARDED" for row in shown.values() for _, status, _, _ in row[0])
 
-    def _presence(self, team):
-        """Either will do where a call straddled the last minute, failed, or came before the close was moved."""
-        cup = self.ledger.tournament
-        bot_id, closes_at = cup["teams"][team].get("bot_id"), cup["closes_at"]
-        if bot_id is None:
-            return [ABSENT]
-        since = closes_at - LAST_MINUTE_MS
-        for game in self.ledger.tournament_games():
-            if bot_id in game.names:
-                if not game.settled:
-                    return [THERE, GONE] if game.id in cup.get("voided", ()) else [THERE]
-                winner, reason, ended_at = game.item["ending"]
-                if ended_at >= since and (reason != "timeout" or winner == game.names.index(bot_id)):
-                    return [THERE]
-        if any(first >= since and counts_for == closes_at for first, _, counts_for in self._asked[bot_id]):
-            return [THERE]
-        until = max(closes_at, self.ledger.tournament_changed_at)
-        return (
-            [GONE, THERE] if any(last >= since and first <= until for first, last, _ in self._asked[bot_id]) else [GONE]
-        )
+    def _claim(self, team):
+        """Its available time without and with the slow part, or None if it is to be awarded nothing."""
+        bot_id = self.ledger.tournament["teams"][team].get("bot_id")
+        card = next((card for card in self.ledger.items["cards"].values() if card["team"] == team), {})
+        available = card.get("earlier_ms", 0) + sum(end - start for start, end in card.get("spans", ()))
+        least, most = self._attendance.bounds(bot_id)
+        assert least <= available <= most, f"{bot_id} was available for {least} to {most} ms, not {available}."
+        slow = card.get("slow_ms", 0)
+        assert slow <= self._attendance.most_slow[bot_id], f"{bot_id} was not slow for as long as {slow} ms."
+        games = [game for (own, _), met in self.ledger.games_by_pairing().items() if own == team for game in met]
+        efforts = {effort(game, game.names.index(bot_id)) for game in games if game.settled}
+        return None if bot_id is None or efforts - {"untested"} == {"left"} else (available - slow, available)
 
-    def _recount(self, presence):
-        """`presence` is None before the close."""
+    def _recount(self, claims):
+        """`claims` is None before the close."""
         cup, games = self.ledger.tournament, self.ledger.games_by_pairing()
         teams = range(len(cup["teams"]))
         results = {team: [] for team in teams}
@@ -244,8 +218,8 @@ class StandingsEqualARecount(Invariant):
                 elif game:
                     status = "PLAYED" if game.settled else "RUNNING"
                     points = game.points(self.ledger.teams_in(game).index(team))
-                elif presence:
-                    status, points = "AWARDED", AWARDS.get((presence[team], presence[other]), 0)
+                elif claims:
+                    status, points = "AWARDED", _award(claims[team], claims[other])
                 else:
                     status, points = "UNPLAYED", None
                 results[team].append((other, status, game and game.id, points))
@@ -267,6 +241,7 @@ class StandingsEqualARecount(Invariant):
                 order.index(merits[team]) + 1,
                 *merits[team][1:],
                 *([points for *_, points in results[team]].count(each) for each in (1, 0.5, 0)),
+                *(sum(points for _, how, _, points in results[team] if how == each) for each in ("PLAYED", "AWARDED")),
             )
             for team in teams
         }
@@ -296,6 +271,15 @@ class RecordsStaySealed(Invariant):
                     "A sealed record shows hidden dice."
                 )
             self.sim.seen["sealed"] += 1
+
+
+def _award(own, other):
+    def clearly_longer(one, another):
+        return one[0] - another[1] > max(5000, another[1] / 4)
+
+    if own is None or (other is not None and clearly_longer(other, own)):
+        return 0
+    return 1 if other is None or clearly_longer(own, other) else 0.5
 
 
 def _is_disqualified(cup, team):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from croupier.text import counted
 from gamecore.arena.arena import Arena
 from gamecore.arena.styles import Style
-from gamecore.arena.tournaments.model import PRESENCE_MS, Tournament
+from gamecore.arena.tournaments.model import Tournament
 from gamecore.protocols.public.tournaments import TeamStanding, TournamentStandings, standings_of
 
 from .output import note, print_rows, say
@@ -71,7 +71,9 @@ def print_terms(tournament: Tournament, now: int) -> None:
 
 def print_teams(arena: Arena, tournament_id: str) -> None:
     tournament, table = _standings(arena, tournament_id)
-    waiting = arena.director.last_asked(tournament)
+    waiting = arena.director.waiting_teams(tournament)
+    times = arena.tournaments.available_times(tournament_id)
+    available = {team: duration_in_words(ms // 1000 * 1000) for team, ms in times.items()}
     now = arena.clock.now()
 
     def status(row: TeamStanding) -> str:
@@ -83,7 +85,7 @@ def print_teams(arena: Arena, tournament_id: str) -> None:
             return "playing"
         if not _count(row, "UNPLAYED") and (table.final or not tournament.open_places):
             return "finished"
-        return "waiting" if now - waiting.get(row.number, 0) <= PRESENCE_MS else "away"
+        return "waiting" if row.number in waiting else "away"
 
     print_terms(tournament, now)
     say(_progress(table))
@@ -91,10 +93,10 @@ def print_teams(arena: Arena, tournament_id: str) -> None:
         say(f"Voided: {', '.join(map(str, table.voided))}.")
     say("")
     rows = [
-        (row.team, row.bot_id, _count(row, "PLAYED"), _count(row, "UNPLAYED"), status(row))
+        (row.team, row.bot_id, _count(row, "PLAYED"), _count(row, "UNPLAYED"), available.get(row.number), status(row))
         for row in sorted(table.standings, key=lambda row: row.number)
     ]
-    print_rows(("Team", "Bot", "Played", "To play", "Status"), rows)
+    print_rows(("Team", "Bot", "Played", "To play", "Available", "Status"), rows)
 
 
 def print_games(arena: Arena, tournament_id: str) -> None:

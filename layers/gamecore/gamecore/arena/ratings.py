@@ -8,7 +8,9 @@ from . import keys
 from .accounts import Bot
 from .context import Context
 from .database import overwrite
+from .effort import left_without_playing
 from .game import Game
+from .game_store import GameStore
 from .sight import Ending
 
 _CURVE_POINTS = 64
@@ -50,8 +52,9 @@ class Rating:
 
 
 class Ratings:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, games: GameStore) -> None:
         self._db = context.db
+        self._games = games
 
     def of(self, bot: Bot) -> dict[str, Rating]:
         """By game, for those that the bot has played rated."""
@@ -65,6 +68,9 @@ class Ratings:
         """For the game's settlement."""
         if not game.terms.rated or ending.reason in ("void", "disqualified"):
             return []
+        empty = any(left_without_playing(game, seat, self._games) for seat in range(len(game.seats)))
+        if empty and ending.winner is None:
+            return []
         from openskill.models import PlackettLuce  # Slow to import, and most calls settle nothing.
 
         name, model = game.state.game, PlackettLuce()
@@ -75,7 +81,12 @@ class Ratings:
         )
         writes: list[Write] = []
         for seat, (stored, [estimate]) in enumerate(zip(before, estimates, strict=True)):
-            rating = stored.value.after(estimate.mu, estimate.sigma, seat, ending.winner)
+            if empty and seat == ending.winner:
+                continue
+            # An empty game shows nothing of the loser, and a smaller sigma could make up for its loss.
+            rating = stored.value.after(
+                estimate.mu, stored.value.sigma if empty else estimate.sigma, seat, ending.winner
+            )
             old_place, place = _place(name, stored.value), _place(name, rating)
             writes += [stored.put(rating), overwrite(place, replace(rating, curve=()))]
             if stored.value.games and old_place != place:

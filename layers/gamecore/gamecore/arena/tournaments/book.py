@@ -5,15 +5,19 @@ from typing import NamedTuple
 
 from gamecore.arena import keys
 from gamecore.arena.accounts import Bot
+from gamecore.arena.capacity import Capacity
 from gamecore.arena.context import Context
 from gamecore.arena.database import Stored
+from gamecore.arena.effort import effort_of
 from gamecore.arena.game import Game
+from gamecore.arena.game_store import GameStore
 from gamecore.arena.names import same_name_form
 from gamecore.arena.refusals import NoGamesLeft, NotEntered, UnknownTournament
 from gamecore.arena.sight import Ending
 from gamecore.store.base import Conflict, Put
 
-from .model import PRESENCE_MS, TOURNAMENT_ID, Card, Entry, Fixture, Team, Tournament, first_seat
+from . import availability, untimed
+from .model import TOURNAMENT_ID, Card, Entry, Fixture, Team, Tournament, first_seat
 from .standings import Standing, standings
 
 
@@ -24,9 +28,11 @@ class Booking(NamedTuple):
 
 
 class Tournaments:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, games: GameStore, capacity: Capacity) -> None:
         self._db = context.db
         self._clock = context.clock
+        self._games = games
+        self._capacity = capacity
 
     def stored(self, tournament_id: str) -> Stored[Tournament]:
         known = TOURNAMENT_ID.fullmatch(tournament_id) and self._db.get(Tournament, keys.tournament(tournament_id))
@@ -45,14 +51,26 @@ class Tournaments:
         return self._db.get_or(Card(team), keys.card(tournament_id, team))
 
     def standings(self, tournament_id: str) -> tuple[Tournament, list[Standing]]:
-        # The cards first: a team is entered before any card names it.
-        valid = TOURNAMENT_ID.fullmatch(tournament_id)
-        cards = (
-            {card.value.team: card.value for card in self._db.query(Card, keys.card(tournament_id))} if valid else {}
-        )
-        tournament = self.get(tournament_id)
-        in_order = [cards.get(team, Card(team)) for team in range(len(tournament.teams))]
-        return tournament, standings(tournament, in_order, self._clock.now())
+        tournament, cards = self._with_cards(tournament_id)
+        return tournament, standings(tournament, cards, self._clock.now())
+
+    def available_times(self, tournament_id: str) -> dict[int, int]:
+        """In milliseconds, for each team that has a claim to unplayed games by its time."""
+        tournament, cards = self._with_cards(tournament_id)
+        if tournament.timed_from is None:
+            return {}
+        claims = {card.team: availability.claim_of(tournament, card) for card in cards}
+        return {team: claim.available_ms for team, claim in claims.items() if claim}
+
+    def timed(self, tournament: Tournament) -> Tournament:
+        """With its availability timed, for the caller to commit if it is open or opens again. Raises Conflict."""
+        if tournament.timed_from is not None:
+            return tournament
+        for index, team in enumerate(tournament.teams):
+            card = self.card(tournament.id, index)
+            if (checked := untimed.with_efforts(card.value, team.bot_id, self._games)) != card.value:
+                self._db.commit([card.put(checked)])
+        return untimed.timed(tournament, self._clock.now())
 
     def is_sealed(self, game: Game) -> bool:
         """Whether the game's seed, and what was never shown, are still kept from the players' rivals."""
@@ -61,8 +79,8 @@ class Tournaments:
 
     def enter(self, stored: Stored[Tournament], bot: Bot) -> Entry:
         """The first of a team's bots to come is its entry for good. Raises Conflict."""
+        stored = self._open(stored)
         tournament = stored.value
-        self._require_open(tournament)
         index = next((index for index, team in enumerate(tournament.teams) if _is_team_of(bot, team)), None)
         if index is None:
             if not tournament.open_places:
@@ -81,22 +99,18 @@ class Tournaments:
         return Entry(tournament.id, index)
 
     def opponents_left(self, entry: Entry) -> set[int]:
-        """The teams that this one has yet to meet. Asking counts as being there. Raises NoGamesLeft and Conflict."""
-        tournament, card, now = self.get(entry.tournament_id), self.card(*entry), self._clock.now()
-        self._require_open(tournament)
+        """The teams that this one has yet to meet. Asking counts as waiting. Raises NoGamesLeft and Conflict."""
+        now = self._clock.now()  # First, so that it is before the close.
+        tournament, card = self._open(self.stored(entry.tournament_id)).value, self.card(*entry)
         if tournament.teams[entry.team].disqualified:
             raise NoGamesLeft("The host has disqualified this team.")
-        opponents = {
-            index
-            for index, team in enumerate(tournament.teams)
-            if index != entry.team
-            and not team.disqualified
-            and card.value.numbers_left(index, tournament.games_per_pairing)
-        }
+        opponents = {index for index, team in enumerate(tournament.teams) if not team.disqualified}
+        opponents -= {entry.team, *card.value.finished_with(tournament.games_per_pairing)}
         if not (opponents or tournament.open_places):
             raise NoGamesLeft("This bot has no games left to start in the tournament.")
-        if card.value.last_seen < tournament.closes_at - PRESENCE_MS <= now:
-            self._db.commit([card.put(replace(card.value, last_seen=now))])
+        # A pause refuses new offers, so it must not add to the time of those that were already waiting.
+        if availability.is_note_due(card.value, tournament, now) and not self._capacity.paused:
+            self._db.commit([card.put(availability.after_waiting(card.value, tournament, now))])
         return opponents
 
     def book(self, one: Entry, other: Entry, game_id: int) -> Booking:
@@ -105,38 +119,55 @@ class Tournaments:
         cards, tournament = (self.card(*one), self.card(*other)), self.get(one.tournament_id)
         numbers = cards[0].value.numbers_left(other.team, tournament.games_per_pairing)
         disqualified = any(tournament.teams[entry.team].disqualified for entry in (one, other))
-        if not numbers or disqualified or tournament.has_closed(self._clock.now()):
+        now = self._clock.now()
+        if not numbers or disqualified or tournament.has_closed(now):
             raise Conflict
-        writes = [
-            card.put(replace(card.value, fixtures=(*card.value.fixtures, Fixture(opponent.team, numbers[0], game_id))))
-            for card, opponent in zip(cards, (other, one), strict=True)
-        ]
+        writes = []
+        for stored, opponent in zip(cards, (other, one), strict=True):
+            card = availability.after_waiting(stored.value, tournament, now)
+            fixtures = (*card.fixtures, Fixture(opponent.team, numbers[0], game_id))
+            writes.append(stored.put(replace(card, fixtures=fixtures)))
         seat = 0 if first_seat(one.team, other.team, numbers[0]) == one.team else 1
         return Booking(seat, tournament.time_bank_ms, writes)
 
-    def cards_of(self, game: Game) -> list[Stored[Card]]:
-        """By seat. None for a game outside a tournament."""
-        if game.terms.tournament_id is None:
-            return []
-        tournament = self.get(game.terms.tournament_id)
+    def cards_of(self, tournament: Tournament, game: Game) -> list[Stored[Card]]:
+        """By seat."""
         teams = {team.bot_id: index for index, team in enumerate(tournament.teams)}
         return [self.card(tournament.id, teams[seat.name]) for seat in game.seats]
 
     def results(self, game: Game, ending: Ending) -> list[Put]:
         """For the game's settlement. A game that the host has voided is on no card, and scores nothing."""
+        if game.terms.tournament_id is None:
+            return []
+        moves, tournament = self._games.moves(game), self.get(game.terms.tournament_id)
         writes = []
-        for seat, stored in enumerate(self.cards_of(game)):
-            card = stored.value
-            points = 0.5 if ending.winner is None else float(ending.winner == seat)
-            fixtures = [each._replace(points=points) if each.game_id == game.id else each for each in card.fixtures]
-            vanished = ending.reason == "timeout" and ending.winner != seat
-            last_seen = card.last_seen if vanished else max(card.last_seen, ending.at)
-            writes.append(stored.put(replace(card, fixtures=tuple(fixtures), last_seen=last_seen)))
+        for seat, stored in enumerate(self.cards_of(tournament, game)):
+            points, effort = 0.5 if ending.winner is None else float(ending.winner == seat), effort_of(game, seat)
+            fixtures = tuple(
+                each._replace(points=points, effort=effort) if each.game_id == game.id else each
+                for each in stored.value.fixtures
+            )
+            if tournament.timed_from is None:
+                card = untimed.after_playing(stored.value, seat, ending)
+            else:
+                card = availability.after_playing(stored.value, tournament, game, seat, moves)
+            writes.append(stored.put(replace(card, fixtures=fixtures)))
         return writes
 
-    def _require_open(self, tournament: Tournament) -> None:
-        if tournament.has_closed(self._clock.now()):
+    def _with_cards(self, tournament_id: str) -> tuple[Tournament, list[Card]]:
+        # The cards first: a team is entered before any card names it.
+        valid = TOURNAMENT_ID.fullmatch(tournament_id)
+        cards = (
+            {card.value.team: card.value for card in self._db.query(Card, keys.card(tournament_id))} if valid else {}
+        )
+        tournament = self.get(tournament_id)
+        return tournament, [cards.get(team) or Card(team) for team in range(len(tournament.teams))]
+
+    def _open(self, stored: Stored[Tournament]) -> Stored[Tournament]:
+        if stored.value.has_closed(self._clock.now()):
             raise NoGamesLeft("The tournament has closed.")
+        timed = self.timed(stored.value)
+        return stored if timed is stored.value else self._db.replace(stored, timed, None, ())
 
 
 def _is_team_of(bot: Bot, team: Team) -> bool:

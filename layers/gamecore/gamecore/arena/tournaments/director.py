@@ -1,6 +1,6 @@
 """What the host does to a tournament."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gamecore.arena import keys
@@ -9,7 +9,7 @@ from gamecore.arena.database import create
 from gamecore.arena.deadlines import Deadlines
 from gamecore.arena.game_store import GameStore
 from gamecore.arena.names import same_name_form
-from gamecore.arena.offers import Offer, tournament_queue
+from gamecore.arena.offers import TOURNAMENT_FRESHNESS_MS, Offer, tournament_queue
 from gamecore.arena.refusals import BadTournament, UnknownGame
 from gamecore.arena.styles import Style
 
@@ -60,6 +60,8 @@ class Director:
             closes_at=closes_at,
             teams=tuple(map(Team, teams)),
             open_places=open_places,
+            timed_from=now,
+            opened_at=now,
         )
         _check(tournament)
 
@@ -72,19 +74,30 @@ class Director:
         return tournament
 
     def add_team(self, tournament_id: str, name: str) -> Tournament:
-        return self._change(tournament_id, lambda tournament: tournament.with_team(len(tournament.teams), Team(name)))
+        def attempt() -> Tournament:
+            stored = self._tournaments.stored(tournament_id)
+            tournament = stored.value.with_team(len(stored.value.teams), Team(name))
+            _check(tournament)
+            self._db.commit([stored.put(tournament)])
+            return tournament
+
+        return self._db.retry(attempt)
 
     def set_close(self, tournament_id: str, closes_at: int) -> Tournament:
         """A time in the future opens a closed tournament again. One in the past closes it now."""
-        self._note_who_is_waiting(self._tournaments.get(tournament_id))
-        now = self._clock.now()
 
-        def change(tournament: Tournament) -> Tournament:
-            if closes_at <= now and tournament.has_closed(now):
-                return tournament
-            return replace(tournament, closes_at=max(closes_at, now))
+        def attempt() -> Tournament:
+            stored, now = self._tournaments.stored(tournament_id), self._clock.now()
+            was_closed = stored.value.has_closed(now)
+            if was_closed and closes_at <= now:
+                return stored.value
+            tournament = self._tournaments.timed(stored.value)
+            opened_at = now if was_closed else tournament.opened_at
+            tournament = replace(tournament, closes_at=max(closes_at, now), opened_at=opened_at)
+            self._db.commit([stored.put(tournament)])
+            return tournament
 
-        return self._change(tournament_id, change)
+        return self._db.retry(attempt)
 
     def void(self, tournament_id: str, game_id: int) -> None:
         """Strike a game off, so that its two teams are paired again."""
@@ -96,7 +109,7 @@ class Director:
             if game_id in stored.value.voided:
                 return
             writes = [stored.put(replace(stored.value, voided=(*stored.value.voided, game_id)))]
-            for card in self._tournaments.cards_of(game):
+            for card in self._tournaments.cards_of(stored.value, game):
                 others = tuple(fixture for fixture in card.value.fixtures if fixture.game_id != game_id)
                 writes.append(card.put(replace(card.value, fixtures=others)))
             # Read last, as the players keep changing it. One commit, or a voided game could run on and be rated.
@@ -128,22 +141,11 @@ class Director:
                     self._put_out(fixture.game_id, team)
         return team
 
-    def last_asked(self, tournament: Tournament) -> dict[int, int]:
-        """For each team with a waiting offer, when it last asked for a game."""
-        queue = self._db.query(Offer, keys.queue(tournament_queue(tournament.id)))
-        offers = sorted((stored.value for stored in queue), key=lambda offer: offer.asked_at)
-        return {offer.entry.team: offer.asked_at for offer in offers if offer.entry}
-
-    def _note_who_is_waiting(self, tournament: Tournament) -> None:
-        """A poll is noted on a card only in the last minute, and a close that is brought forward skips that minute."""
-
-        def attempt() -> None:
-            for team, asked_at in self.last_asked(tournament).items():
-                card = self._tournaments.card(tournament.id, team)
-                if card.value.last_seen < asked_at:
-                    self._db.commit([card.put(replace(card.value, last_seen=asked_at))])
-
-        self._db.retry(attempt)
+    def waiting_teams(self, tournament: Tournament) -> set[int]:
+        """Those with an offer that could be matched now."""
+        offers = (stored.value for stored in self._db.query(Offer, keys.queue(tournament_queue(tournament.id))))
+        fresh_from = self._clock.now() - TOURNAMENT_FRESHNESS_MS
+        return {offer.entry.team for offer in offers if offer.entry and offer.asked_at >= fresh_from}
 
     def _put_out(self, game_id: int, team: Team) -> None:
         def attempt() -> None:
@@ -155,17 +157,6 @@ class Director:
 
         self._db.retry(attempt)
         self._deadlines.try_to_settle(game_id)
-
-    def _change(self, tournament_id: str, change: Callable[[Tournament], Tournament]) -> Tournament:
-        def attempt() -> Tournament:
-            stored = self._tournaments.stored(tournament_id)
-            tournament = change(stored.value)
-            if len(tournament.teams) > len(stored.value.teams):
-                _check(tournament)
-            self._db.commit([stored.put(tournament)])
-            return tournament
-
-        return self._db.retry(attempt)
 
 
 def _check(tournament: Tournament) -> None:

@@ -1,14 +1,14 @@
 """A tournament as it is stored: one item for its terms and teams, and a card of games for each team."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
+from gamecore.arena.effort import Effort
 from gamecore.arena.styles import Style
 
 TOURNAMENT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
-# A team that waited or played this soon before the close was there at the close.
-PRESENCE_MS = 60_000
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Team:
     bot_id: str | None = None  # Once it has turned up.
     user_id: str | None = field(default=None, repr=False)
     disqualified: bool = False
+    untimed_ms: int = 0  # Counted as available, from before the tournament was timed.
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Tournament:
     teams: tuple[Team, ...]  # Only ever added to, so a team's index is its number for good.
     open_places: int = 0  # For the first users to turn up who are not on the roster.
     voided: tuple[int, ...] = ()
+    timed_from: int | None = None  # Since when availability is timed. For None, see `untimed`.
+    opened_at: int = 0  # The latest time, as the host can open it again.
 
     @property
     def places(self) -> int:
@@ -60,13 +63,26 @@ class Fixture(NamedTuple):
     number: int
     game_id: int
     points: float | None = None  # 1, 0.5 or 0, once it is settled.
+    effort: Effort = "played"  # Likewise once it is settled.
 
 
 @dataclass(frozen=True)
 class Card:
     team: int
     fixtures: tuple[Fixture, ...] = ()
-    last_seen: int = 0  # Kept up to date only where that bears on who was there at the close.
+    last_seen: int = 0  # When its waiting was last noted, or its last game ended.
+    spans: tuple[tuple[int, int], ...] = ()  # From when to when it was available: the latest few, in order and apart.
+    earlier_ms: int = 0  # The length of the spans before those.
+    slow_ms: int = 0  # How much of all that came from games in which both seats were slow.
+
+    @property
+    def available_ms(self) -> int:
+        return self.earlier_ms + sum(end - start for start, end in self.spans)
+
+    def finished_with(self, games_per_pairing: int) -> set[int]:
+        """The opponents against which every game has started."""
+        started = Counter(fixture.opponent for fixture in self.fixtures)
+        return {opponent for opponent, games in started.items() if games >= games_per_pairing}
 
     def numbers_left(self, opponent: int, games_per_pairing: int) -> list[int]:
         started = {fixture.number for fixture in self.fixtures if fixture.opponent == opponent}

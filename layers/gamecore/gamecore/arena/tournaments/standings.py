@@ -1,12 +1,14 @@
 """Standings follow from a tournament and its cards alone, so they follow whatever the host changes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from .model import PRESENCE_MS, Card, Fixture, Tournament
+from . import availability, untimed
+from .model import Card, Fixture, Tournament
 
 Status = Literal["unplayed", "running", "played", "awarded"]
+_Award = Callable[[int, int], float]  # A team's points for an unplayed game against another.
 
 
 class Result(NamedTuple):
@@ -40,8 +42,8 @@ class _Merit(NamedTuple):
 
 def standings(tournament: Tournament, cards: Sequence[Card], now: int) -> list[Standing]:
     """Best first. `cards` has one for each team, in order."""
-    presence = [_presence(tournament, card) for card in cards]
-    results = [_results(tournament, card, presence, now) for card in cards]
+    award = _awards(tournament, cards) if tournament.has_closed(now) else None
+    results = [_results(tournament, card, award) for card in cards]
     points = [sum(result.points or 0 for result in own) for own in results]
     merits = [
         _Merit(not team.disqualified, total, *_tie_breaks(own, total, points))
@@ -66,17 +68,16 @@ def _tie_breaks(results: Sequence[Result], total: float, totals: Sequence[float]
     return head_to_head, sonneborn_berger
 
 
-_NEVER_CAME, _LEFT_EARLY, _THERE_AT_THE_CLOSE = range(3)
+def _awards(tournament: Tournament, cards: Sequence[Card]) -> _Award:
+    if tournament.timed_from is None:
+        presences = [untimed.presence(tournament, card) for card in cards]
+        return lambda team, opponent: untimed.award(presences[team], presences[opponent])
+    claims = [availability.claim_of(tournament, card) for card in cards]
+    return lambda team, opponent: availability.award(claims[team], claims[opponent])
 
 
-def _presence(tournament: Tournament, card: Card) -> int:
-    if tournament.teams[card.team].bot_id is None:
-        return _NEVER_CAME
-    playing = any(fixture.points is None for fixture in card.fixtures)
-    return _THERE_AT_THE_CLOSE if playing or card.last_seen >= tournament.closes_at - PRESENCE_MS else _LEFT_EARLY
-
-
-def _results(tournament: Tournament, card: Card, presence: Sequence[int], now: int) -> tuple[Result, ...]:
+def _results(tournament: Tournament, card: Card, award: _Award | None) -> tuple[Result, ...]:
+    """`award` is None before the close."""
     started = {(fixture.opponent, fixture.number): fixture for fixture in card.fixtures}
     own = tournament.teams[card.team]
 
@@ -85,11 +86,7 @@ def _results(tournament: Tournament, card: Card, presence: Sequence[int], now: i
             return Result(opponent, "awarded", fixture.game_id if fixture else None, float(not own.disqualified))
         if fixture:
             return Result(opponent, "running" if fixture.points is None else "played", fixture.game_id, fixture.points)
-        if not tournament.has_closed(now):
-            return Result(opponent, "unplayed")
-        if presence[card.team] == presence[opponent] == _THERE_AT_THE_CLOSE:
-            return Result(opponent, "awarded", points=0.5)
-        return Result(opponent, "awarded", points=float(presence[card.team] > presence[opponent]))
+        return Result(opponent, "awarded", None, award(card.team, opponent)) if award else Result(opponent, "unplayed")
 
     return tuple(
         result(opponent, started.get((opponent, number)))
