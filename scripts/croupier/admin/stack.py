@@ -1,4 +1,4 @@
-"""A deployed stack's table, reached with the host's own AWS credentials."""
+"""A deployed stack's table and timers, reached with the host's own AWS credentials."""
 
 import os
 
@@ -10,6 +10,7 @@ from croupier.errors import CroupierError
 from gamecore.aws import error_code
 from gamecore.clock import SystemClock
 from gamecore.store.dynamodb import DynamoDbStore
+from gamecore.timers.step_functions import StepFunctionsTimers
 
 _OUTPUTS = {"ApiUrl", "StateMachineArn", "TableName"}
 # A laptop is further from AWS than a function is. The store does its own resending.
@@ -17,8 +18,8 @@ _PATIENT = Config(connect_timeout=10, read_timeout=20, retries={"mode": "standar
 _SENT_ONCE = _PATIENT.merge(Config(retries={"mode": "standard", "total_max_attempts": 1}))
 
 
-def open_stack(name: str, region: str | None, profile: str | None) -> tuple[DynamoDbStore, str]:
-    """The stack's store, and the address that bots play at."""
+def open_stack(name: str, region: str | None, profile: str | None) -> tuple[DynamoDbStore, StepFunctionsTimers, str]:
+    """The stack's store, its timers, and the address that bots play at."""
     try:
         # The AWS and SAM command lines read AWS_REGION, and boto3 does not.
         session = boto3.Session(region_name=region or os.environ.get("AWS_REGION") or None, profile_name=profile)
@@ -45,7 +46,11 @@ def open_stack(name: str, region: str | None, profile: str | None) -> tuple[Dyna
             f"The stack {name} ({stack['StackStatus']}) has no output {min(missing)}: "
             "it is not Croupier's, or its deployment has not finished."
         )
-    return DynamoDbStore(dynamodb, outputs["TableName"], SystemClock()), outputs["ApiUrl"]
+    clock = SystemClock()
+    timers = StepFunctionsTimers(
+        lambda: session.client("stepfunctions", config=_SENT_ONCE), outputs["StateMachineArn"], clock
+    )
+    return DynamoDbStore(dynamodb, outputs["TableName"], clock), timers, outputs["ApiUrl"]
 
 
 def _first_line(error: Exception) -> str:

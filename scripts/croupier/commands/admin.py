@@ -35,7 +35,7 @@ def admin(
         str | None, typer.Option(metavar="URL", help="A stand-in for DynamoDB, as given to `croupier serve`.")
     ] = None,
 ) -> None:
-    """Look after an arena: invites, styles, bots and tournaments.
+    """Look after an arena: invites, styles, bots, tournaments and backups.
 
     The options say which arena, and may come before or after the command.
     """
@@ -54,7 +54,7 @@ def admin(
 def init(context: typer.Context) -> None:
     """Make a new data folder, to set up an arena before its first `croupier serve`."""
     target = context.obj
-    if target.stack is not None or target.dynamodb_endpoint is not None:
+    if not target.is_folder:
         raise CroupierError("Only a data folder needs `init`.")
     made = target.make_data()
     say(f"{'Made' if made else 'There is already'} an arena in {target.data.absolute()}.")
@@ -194,3 +194,41 @@ def resume(context: typer.Context) -> None:
     with arena_of(context) as arena:
         arena.capacity.set_paused(False)
     say("New games can start.")
+
+
+@app.command()
+def backup(
+    context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that is not there yet.")]
+) -> None:
+    """Save the whole arena to one file. Play goes on meanwhile."""
+    from croupier.backup.saving import back_up
+    from croupier.text import counted
+
+    count = back_up(context.obj, file.expanduser())
+    say(f"Saved {counted(count, 'item')} from {context.obj.description} to {file}.")
+    note("It holds the seeds of running games, so keep it from the players.")
+
+
+@app.command()
+def restore(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A backup, of a data folder or of a stack.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Erase the arena that is there.")] = False,
+) -> None:
+    """Make the arena what it was when a backup was made. Running games play on."""
+    from croupier.admin.reports import print_status
+    from croupier.backup.source import open_backup
+
+    target = context.obj
+    with open_backup(file.expanduser()) as rows:
+        if target.is_folder:
+            from croupier.backup.into_folder import restore_folder
+
+            restore_folder(target, rows, replace=replace)
+        else:
+            from croupier.backup.into_table import restore_table
+
+            restore_table(target, rows, replace=replace)
+    say(f"Restored {file}.")
+    with arena_of(context) as arena:
+        print_status(arena, target.description)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gamecore import house
-from gamecore.store.base import Delete, Put, Write
+from gamecore.store.base import Delete, Put, Unavailable, Write
 
 from . import keys
 from .context import DAY_MS, Context
@@ -88,6 +88,8 @@ class Accounts:
         if bot_id.lower().startswith(house.PREFIX):
             raise BotIdTaken(f"Ids that start with {house.PREFIX} belong to the house. Choose another.")
 
+        self._require_whole_arena()
+
         def secrets_from(salt: str) -> tuple[str, str]:
             request = request_id, bot_id.lower(), user_key or None, invite_code or None
             return derived_secret(salt, "password", *request), user_key or derived_secret(salt, "user key", *request)
@@ -125,6 +127,7 @@ class Accounts:
             return bot
         bot = self.find(bot_id)
         if bot is None or not matches(password, bot.password_digest):
+            self._require_whole_arena()
             raise BadLogin("No bot has that BotId and BotPassword.")
         _refuse_if_suspended(bot)
         if bot.sign_up:  # The password has arrived, so the RequestId must stop giving it out.
@@ -150,6 +153,7 @@ class Accounts:
         """The bot as it now is, and its new password if one was asked for."""
         not_owned = BadLogin("That UserKey does not own a bot with that BotId.")
         if self.find(bot_id) is None:
+            self._require_whole_arena()
             raise not_owned
         password = new_secret(self._context.entropy) if new_password else None
 
@@ -204,6 +208,11 @@ class Accounts:
         bot = self._db.retry(attempt)
         self._cache.pop(bot_id.lower(), None)
         return bot
+
+    def _require_whole_arena(self) -> None:
+        """During a restore, an account that is missing may be yet to come."""
+        if self._db.get(bool, keys.RESTORING):
+            raise Unavailable("The host is restoring the arena.")
 
     def _stored(self, bot_id: str) -> Stored[Bot] | None:
         return self._db.get(Bot, keys.account(bot_id)) if BOT_ID.fullmatch(bot_id) else None

@@ -6,6 +6,7 @@ A key made with its last part left out is the start of a query.
 from gamecore.store.base import Key
 
 CONTROLS = Key("controls", "controls")
+RESTORING = Key("controls", "restoring")
 
 
 def _time(ms: int) -> str:

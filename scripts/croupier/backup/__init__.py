@@ -1,0 +1,1 @@
+"""Backing an arena up to one file, and restoring it to either store."""

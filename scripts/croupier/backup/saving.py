@@ -1,0 +1,53 @@
+"""`croupier admin backup`."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from croupier.admin.target import Target
+from croupier.errors import CroupierError
+from croupier.local import data_folder
+
+from .archive import write_archive
+from .database import read_database
+from .disk import publish, scratch_in
+from .rows import Row
+
+
+def back_up(target: Target, path: Path) -> int:
+    """Returns how many items it saved."""
+    try:
+        if os.path.lexists(path):
+            raise FileExistsError
+        with scratch_in(path.parent) as scratch, _one_moment(target, scratch) as rows:
+            count = write_archive(scratch / "backup", rows)
+            if not count:
+                raise CroupierError(f"There is nothing in {target.description}, so no backup was made.")
+            publish(scratch / "backup", path)
+    except FileExistsError:
+        raise CroupierError(f"{path} is already there. Choose another name, or delete it first.") from None
+    except OSError as error:
+        raise CroupierError(f"Can't write {path}: {error.strerror}.") from None
+    except sqlite3.Error as error:
+        raise CroupierError(f"Can't copy {target.description}: {error}. No backup was made.") from None
+    return count
+
+
+@contextmanager
+def _one_moment(target: Target, scratch: Path) -> Iterator[Iterator[Row]]:
+    if target.is_folder:
+        with target.open():
+            yield read_database(target.data / data_folder.DATABASE)
+        return
+    # botocore is slow to import, and a data folder needs none of it.
+    from .mirror import Mirror
+    from .snapshot import snapshot
+    from .table import Table
+
+    with target.open_table() as (store, arena), closing(Mirror(scratch / "mirror")) as mirror:
+        target.require_whole(store)
+        rows = snapshot(Table(store, arena.clock), mirror, arena.clock)
+        target.require_whole(store)
+        yield rows

@@ -1,0 +1,119 @@
+"""Which items the arena's transactions write together. A new kind of transaction needs its place here.
+
+Every transaction changes one of a few short lists, and the change leads to the transaction's other items.
+"""
+
+from collections.abc import Iterator
+
+from gamecore.arena import keys
+from gamecore.arena.accounts import Bot, ReplacedKey
+from gamecore.arena.capacity import UnstartedTable
+from gamecore.arena.codec import decode
+from gamecore.arena.game import Game
+from gamecore.arena.invites import Invite
+from gamecore.arena.listings import Listing
+from gamecore.arena.names import name_digest
+from gamecore.arena.offers import Offer
+from gamecore.arena.tables import Table
+from gamecore.arena.tournaments.model import Card, Tournament
+from gamecore.store.base import Key
+
+from .mirror import Mirror
+from .rows import Row
+from .table import Span
+
+# With the latest of the ended games, which is a long list.
+LISTS = [
+    Span(key.partition)
+    for key in (
+        keys.CONTROLS,
+        keys.live_games(),
+        keys.queue(),
+        keys.replaced_key(),
+        keys.sign_ups(0),
+        keys.style(),
+        keys.tournament(),
+        keys.unstarted_table(None, 0, 0),
+    )
+]
+
+
+def shared_part(row: Row | None) -> object:
+    """What other items must agree with. The rest is an item's own progress, which is right at any age."""
+    if row is None:
+        return None
+    match row.kind, row.key.sort:
+        case "game", "game":
+            game = decode(Game, row.data)
+            return game.ending, game.settled
+        case "game", "table":
+            return decode(Table, row.data).started
+        case "game", _:
+            return None
+        case "cards", _:
+            return decode(Card, row.data).fixtures
+        case "queue", _:
+            return True
+    return row.version
+
+
+def span_of(row: Row) -> Span:
+    # A game's partition is read whole and in order, so its older moves are never behind its own item.
+    return Span(row.key.partition) if row.kind == "game" else Span(*row.key)
+
+
+def written_with(row: Row, mirror: Mirror) -> Iterator[Span]:
+    """Where the transaction that made, changed or deleted this item may also have written."""
+    return (Span(*key) for key in _keys_written_with(row, mirror))
+
+
+def _keys_written_with(row: Row, mirror: Mirror) -> Iterator[Key]:
+    match row.key:
+        case "queue", _:
+            offer = decode(Offer, row.data)
+            yield keys.ticket(offer.ticket_key)
+            if offer.bot_id:
+                yield from (keys.wallet(offer.bot_id), keys.open_offer(offer.bot_id))
+        case "live" | "ended", _:
+            yield from _of_listing(decode(Listing, row.data))
+        case _, "game" if row.kind == "game":
+            game = decode(Game, row.data)
+            if game.terms.tournament_id:
+                yield keys.card(game.terms.tournament_id)
+            if game.ending:  # Perhaps too long ago to be among the latest.
+                yield keys.ended_game(None, game.ending.at, game.id)
+        case "tables", _:
+            yield _whole(keys.game(decode(UnstartedTable, row.data).game_id))
+        case _, "table" if row.kind == "game":
+            table = decode(Table, row.data)
+            for guest in table.guests:
+                yield keys.unstarted_table(name_digest(guest.name), table.expires_at, table.game_id)
+        case "tournaments", _:
+            tournament = decode(Tournament, row.data)
+            yield keys.card(tournament.id)
+            yield from (_whole(keys.game(game_id)) for game_id in tournament.voided)
+        case "sign-ups", _:
+            yield keys.account()
+            # Nothing says which invite was used.
+            yield from (each.key for each in mirror.rows("invite#") if decode(Invite, each.data).uses_left)
+        case "user-keys", _:
+            yield from (keys.account(), keys.user(decode(ReplacedKey, row.data).user_id))
+        case "accounts", _:
+            bot = decode(Bot, row.data)
+            yield from (keys.wallet(bot.id), keys.user(bot.user_id))
+            if bot.team:
+                yield keys.team(name_digest(bot.team))
+
+
+def _of_listing(listing: Listing) -> Iterator[Key]:
+    yield _whole(keys.game(listing.game_id))
+    for name, kind in listing.players:
+        if kind == "bot":
+            yield from (keys.wallet(name), keys.open_games(name))
+            if listing.ending:
+                yield from (keys.rating(name), keys.leaderboard(listing.game))
+                yield keys.ended_game(name, listing.ending.at, listing.game_id)
+
+
+def _whole(key: Key) -> Key:
+    return key._replace(sort="")
