@@ -350,3 +350,20 @@ def test_neither_command_holds_the_arena_in_memory(saved):
     finally:
         tracemalloc.stop()
     assert peak < 4_000_000  # Of 20 MB.
+
+
+@slow
+def test_a_real_server_is_backed_up_in_play_killed_and_restored(start_server, tmp_path):
+    server, file = start_server(), tmp_path / "file"
+    login = {"BotId": "ann", "BotPassword": server.call("RegisterBot", BotId="ann")["BotPassword"]}
+    login["PlayerKey"] = server.call("OfferGame", GameStyleId=42, OpponentId="housebot-practise", **login)["PlayerKey"]
+    board = server.call("MakeMove", Move={"Column": 3}, **login)["GameState"]["Board"]
+    typed(f"backup {file} --data {server.data}")
+    assert server.call("Resign", **login)["GameState"]["GameStatus"] != "RUNNING"
+    with pytest.raises(CroupierError, match="server is using"):
+        typed(f"restore {file} --replace --data {server.data}")
+    server.kill()
+    typed(f"restore {file} --replace --data {server.data}")
+    server.restart()
+    assert server.call("PollForGameState", **login)["GameState"]["Board"] == board
+    assert server.call("MakeMove", Move={"Column": 3}, **login)["Result"] == "SUCCESS"

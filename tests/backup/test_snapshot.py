@@ -13,7 +13,9 @@ from croupier.backup.table import Table
 from croupier.errors import CroupierError
 from gamecore.arena import keys
 from gamecore.arena.codec import decode
+from gamecore.arena.database import create
 from gamecore.arena.game import Game
+from gamecore.arena.game_store import MovesHash
 from gamecore.store.base import Put
 from tests.backup.crowd import Crowd
 from tests.support.world import play_out
@@ -61,10 +63,11 @@ class LiveTable:
 
 
 def must_agree(key, data):
-    """An item without its own progress: moves, renewals, notes of waiting, and an offer that came to nothing."""
+    """An item without its own progress: moves, renewals, what was seen, and an offer that came to nothing."""
     value, kind = decode(dict, data), key.partition.partition("#")[0]
     if kind == "game":
-        return {"game": value if value.get("settled") else "unsettled", "table": value}.get(key.sort)
+        result = (value["state"], value["ending"]) if value.get("settled") else "unsettled"
+        return {"game": result, "table": value}.get(key.sort)
     if kind == "ticket" and not (value.get("offer") or value.get("place")):
         return None
     return {"queue": "waiting", "cards": value.get("fixtures")}.get(kind, value)
@@ -142,6 +145,14 @@ def test_moves_do_not_hold_it_up_and_a_running_game_keeps_nothing_from_its_futur
     assert 16 <= game.archived_moves < sqlite_world.arena.games.get(game_id).value.archived_moves
     chunks = [row.key for row in rows if row.key.sort.startswith("moves#")]
     assert chunks == [keys.moves(game_id, first) for first in range(0, game.archived_moves, 16)]
+
+
+def test_a_running_game_is_saved_without_the_hash_of_how_it_later_ended(sqlite_world, copy_of):
+    players = sqlite_world.match(40)
+    game_id = players[0].state["GameId"]
+    sqlite_world.store.commit([create(keys.moves_hash(game_id), MovesHash("later"))])
+    rows = copy_of(LiveTable(sqlite_world, lambda: None), sqlite_world.clock)
+    assert [row.key for row in rows if row.kind == "game"] == [keys.game(game_id)]
 
 
 def test_a_timeout_that_is_applied_long_after_its_deadline_is_not_missed(sqlite_world, copy_of):
