@@ -14,7 +14,8 @@ from gamecore.timers.step_functions import StepFunctionsTimers
 
 _OUTPUTS = {"ApiUrl", "StateMachineArn", "TableName"}
 # A laptop is further from AWS than a function is. The store does its own resending.
-_PATIENT = Config(connect_timeout=10, read_timeout=20, retries={"mode": "standard"})
+# The more a backup reads at once, the shorter the lull that it needs.
+_PATIENT = Config(connect_timeout=10, read_timeout=20, max_pool_connections=32, retries={"mode": "standard"})
 _SENT_ONCE = _PATIENT.merge(Config(retries={"mode": "standard", "total_max_attempts": 1}))
 
 

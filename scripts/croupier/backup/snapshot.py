@@ -67,7 +67,9 @@ class _Copier:
         from_before, self._in_doubt = self._in_doubt, set()
         self._read_lists()
         done: set[Span] = set()
-        while spans := sorted((from_before | self._in_doubt) - done):
+        while spans := sorted(
+            span for span in (from_before | self._in_doubt) - done if Span(span.partition) not in LISTS
+        ):
             for span, rows in zip(spans, self._table.read(spans), strict=True):
                 self._note(self._mirror.take(rows, span))
             done.update(spans)

@@ -11,8 +11,6 @@ from gamecore.store.dynamodb import DynamoDbStore
 
 from .rows import Row
 
-_CONNECTIONS = 10  # As many as botocore keeps.
-
 
 class Span(NamedTuple):
     """The items of a partition whose sort keys begin with `prefix`, or else come after `after`."""
@@ -33,7 +31,7 @@ class Table:
 
     def read(self, spans: Sequence[Span]) -> Iterator[list[Row]]:
         """Each span's items, read side by side."""
-        pool = ThreadPoolExecutor(_CONNECTIONS)
+        pool = ThreadPoolExecutor(self._store.client.meta.config.max_pool_connections)
         try:
             yield from pool.map(self._read_one, spans)
         finally:
