@@ -1,6 +1,9 @@
 """Games on a real server for the web page to show, and ways to read the page."""
 
+import re
 from contextlib import closing, contextmanager
+
+from playwright.sync_api import expect
 
 from croupier.local.data_folder import open_store
 from gamecore.arena.arena import Arena
@@ -89,3 +92,53 @@ def labels(page, selector):
 def plain(text):
     """Without the marks that keep a name's direction to itself."""
     return text.replace("\u2068", "").replace("\u2069", "")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def shortcut(page, key):
+    return page.locator(f'[aria-keyshortcuts="{key}"]:enabled')
+
+
+def seated(page):
+    """Returns the game's id."""
+    expect(page).to_have_url(re.compile(r"#/play/\d+$"))
+    return int(page.url.rpartition("/")[2])
+
+
+def sit_down(page, game, opponent="housebot-practise", *, signed_up=False):
+    page.goto(f"/#/play/{game}")
+    button(page, f"Play {opponent}").click()
+    if not signed_up:
+        button(page, "Start").click()
+    return seated(page)
+
+
+def own_seat(page, ended):
+    return ended["Players"].index(page.evaluate("JSON.parse(localStorage['croupier.login']).BotId"))
+
+
+def own_moves(page, server, game_id):
+    ended = record(server, game_id)
+    return [each["Move"] for each in ended["Moves"] if each["Seat"] == own_seat(page, ended)]
+
+
+def resign(page):
+    button(page, "Resign").click()
+    button(page, "Yes, resign").click()
+    expect(page.locator(".final")).to_have_text("You lost by resignation.")
+
+
+def against_a_bot(page, new_bot, game):
+    """The test makes the other seat's moves."""
+    bot = new_bot()
+    rival = bot.offer(STYLE_IDS[game])
+    return sit_down(page, game, bot.id), rival
+
+
+def let_the_person_move(page, rival, choose=simple_move):
+    if (state := rival.state)["IsMover"]:
+        rival.move(choose(state))
+    expect(page.locator(".caption")).to_contain_text("Your move")

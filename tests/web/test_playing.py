@@ -6,21 +6,28 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import STYLE_IDS, card_name, hosting, labels, record
+from tests.support.browser import (
+    STYLE_IDS,
+    against_a_bot,
+    button,
+    card_name,
+    hosting,
+    labels,
+    let_the_person_move,
+    own_moves,
+    own_seat,
+    record,
+    resign,
+    seated,
+    shortcut,
+    sit_down,
+)
 from tests.support.world import simple_move
 
 pytestmark = pytest.mark.slow
 
 # In each game, the keys of the buttons to press: the first that is there.
 PREFERENCES = {"holdem": "NC", "blackjack": "NBS", "four_in_a_row": "1234567", "liars_dice": "NCB"}
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def shortcut(page, key):
-    return page.locator(f'[aria-keyshortcuts="{key}"]:enabled')
 
 
 def tab_to(page, target):
@@ -30,19 +37,6 @@ def tab_to(page, target):
         if target.evaluate("element => element === document.activeElement"):
             return page.keyboard.press("Enter")
     pytest.fail("Tab never reached it")
-
-
-def seated(page):
-    """Returns the game's id."""
-    expect(page).to_have_url(re.compile(r"#/play/\d+$"))
-    return int(page.url.rpartition("/")[2])
-
-
-def sit_down(page, game, opponent="housebot-practise"):
-    page.goto(f"/#/play/{game}")
-    button(page, f"Play {opponent}").click()
-    button(page, "Start").click()
-    return seated(page)
 
 
 def play_to_the_end(page, game, press):
@@ -56,39 +50,11 @@ def play_to_the_end(page, game, press):
     return pressed
 
 
-def own_seat(page, ended):
-    return ended["Players"].index(page.evaluate("JSON.parse(localStorage['croupier.login']).BotId"))
-
-
-def own_moves(page, server, game_id):
-    ended = record(server, game_id)
-    return [each["Move"] for each in ended["Moves"] if each["Seat"] == own_seat(page, ended)]
-
-
 def expect_the_true_result(page, server, game_id):
     ended = record(server, game_id)
     assert (ended["Status"], ended["Reason"]) == ("ENDED", "FINISHED")
     words = {None: "Drawn.", own_seat(page, ended): "You won."}.get(ended["Winner"], "You lost.")
     expect(page.locator(".final")).to_have_text(words)
-
-
-def resign(page):
-    button(page, "Resign").click()
-    button(page, "Yes, resign").click()
-    expect(page.locator(".final")).to_have_text("You lost by resignation.")
-
-
-def against_a_bot(page, new_bot, game):
-    """The test makes the other seat's moves."""
-    bot = new_bot()
-    rival = bot.offer(STYLE_IDS[game])
-    return sit_down(page, game, bot.id), rival
-
-
-def let_the_person_move(page, rival, choose=simple_move):
-    if (state := rival.state)["IsMover"]:
-        rival.move(choose(state))
-    expect(page.locator(".caption")).to_contain_text("Your move")
 
 
 @pytest.mark.parametrize("game", STYLE_IDS)

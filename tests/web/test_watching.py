@@ -128,8 +128,10 @@ def test_every_frame_of_a_replay_is_drawn_and_worded(page, server, new_bot, styl
         const texts = [];
         for (let step = 1; step < total; step++) {
             document.querySelector('[aria-label="Forward"]').click();
+            const giveUpAt = performance.now() + 30_000;
             while (!document.querySelector(`.move-link[href$="/${step}"]`)) {
-                if (document.body.textContent.includes("to retry")) throw new Error(document.body.textContent);
+                if (document.querySelector(".stale") || performance.now() > giveUpAt)
+                    throw new Error(document.body.textContent);
                 await new Promise((resolve) => setTimeout(resolve));
             }
             texts.push(document.querySelector(".stage").textContent);
@@ -221,7 +223,6 @@ class Polls:
         page.add_init_script("""
             const { fetch: send } = window;
             Object.assign(window, { started: 0, unread: 0 });
-            AbortSignal.timeout = () => new AbortController().signal;
             window.fetch = async (...request) => {
                 window.started++, window.unread++;
                 const response = await send(...request);
@@ -293,6 +294,8 @@ def test_thirty_teams_fit_a_projector_and_a_cell_leads_to_its_games(open_page, s
     game_id, players = start_game([winner, loser], None, TournamentId="big")
     players[1].call("Resign")
     start_game([winner, loser], None, TournamentId="big")
+    with hosting(server) as arena:
+        arena.director.set_disqualified("big", "Team 0", True)  # Awards add two columns.
     for size, least_font_size in (((1280, 720), 11), (PROJECTOR, 17)):
         page = open_page(server, size)
         visit(page, "tournaments/big")
@@ -302,14 +305,30 @@ def test_thirty_teams_fit_a_projector_and_a_cell_leads_to_its_games(open_page, s
             page.evaluate("parseFloat(getComputedStyle(document.querySelector('.cross')).fontSize)") >= least_font_size
         )
     expect(page.locator("tbody tr").first.locator(".team, .score, .record")).to_have_text(
-        [winner.id, "1", "1\u20130\u20130"]
+        [winner.id, "3", "3\u20130\u20130"]
     )
     expect(page.get_by_role("link", name=MARKUP, exact=True)).to_be_visible()
     expect(page.locator("td.running")).to_have_count(2)
-    page.locator("td.ahead a").click()
+    page.locator("td.ahead:not(.awarded) a").click()
     expect(page.locator(".result")).to_have_text(["Won", "Playing"])
     page.get_by_role("link", name="Won").click()
     expect(page).to_have_url(re.compile(f"#/games/{game_id}$"))
+
+
+@slow
+def test_standings_tell_awarded_points_from_played_ones(page, server, new_bot):
+    make_tournament(server, "awards", 42, teams=["Absent"], open_places=2)
+    winner, loser = new_bot(), new_bot()
+    for _ in range(2):
+        start_game([winner, loser], None, TournamentId="awards")[1][1].call("Resign")
+    with hosting(server) as arena:
+        arena.director.set_disqualified("awards", "Absent", True)
+    visit(page, "tournaments/awards")
+    expect(page.locator("thead .part")).to_have_text(["Played", "Awarded"])
+    expect(page.locator("tbody :is(.score, .part)")).to_have_text(["4", "2", "2", "2", "0", "2", "0", "0", "0"])
+    page.get_by_role("link", name=winner.id, exact=True).click()
+    expect(page.locator(".heading")).to_contain_text("points 4 (2 played, 2 awarded)")
+    expect(page.locator(".panel .note")).to_contain_text("available for clearly longer")
 
 
 @slow
@@ -389,12 +408,13 @@ def test_an_empty_arena_an_outage_and_a_wrong_address_each_say_so(open_page, sta
 
     server.kill()
     page.clock.fast_forward(10_000)
-    expect(page.locator(".stale").first).to_be_visible()
+    expect(page.locator(".stale")).to_be_visible()
     page.get_by_role("link", name="Leaderboards").click()
     expect(page.get_by_role("alert")).to_contain_text("can't be reached")
     server.restart()
     page.clock.fast_forward(200_000)
     expect(page.locator(".state")).to_contain_text("No rated game")
+    expect(page.locator(".stale")).to_have_count(0)
 
     for address, words in [("games/1", "game"), ("bots/nobody", "bot"), ("tournaments/none", "tournament")]:
         page.goto(f"/#/{address}")

@@ -1,10 +1,9 @@
-// The server's public routes and its bot API.
+// The server's public routes and its bot API. Every request is safe to repeat, and is sent until it is answered.
 
-import { sleep } from "./waiting.js";
+import { NoAnswer, resend } from "./resend.js";
 
-const READ_TIMEOUT_MS = 20_000;
-const CALL_TIMEOUT_MS = 5000; // On top of the time for which the server may hold the call.
-const CALL_ATTEMPTS = 30;
+// To these, 429 says that a limit of the arena's is reached. To the rest it can only mean "later".
+const LIMITED = /^\/Api\/(RegisterBot|OfferGame)$/;
 
 /** The server answered, and asking again won't change its answer. */
 export class Refusal extends Error {
@@ -14,45 +13,37 @@ export class Refusal extends Error {
   }
 }
 
-async function request(path, options, signal, timeoutMs) {
-  let response, reply;
-  try {
-    response = await fetch(path, { ...options, signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) });
-    reply = await response.json();
-  } catch {
-    signal.throwIfAborted();
-    throw new Error("The arena can't be reached.");
-  }
-  // The gateway's own errors, such as its throttling, have neither field.
-  if (response.status >= 500 || !(response.ok || reply.Result || reply.error)) {
-    throw new Error("The arena is having trouble.");
+async function request(path, options) {
+  const response = await fetch(path, options).catch(() => {
+    throw new NoAnswer("The arena can't be reached.");
+  });
+  const reply = await response.json().catch(() => null);
+  // What a gateway or a proxy says in the arena's place, such as its throttling, has none of these.
+  const isArenas = reply && (options.body ? reply.Result : response.ok || reply.Result || reply.error);
+  if (!isArenas || response.status >= 500 || (response.status === 429 && !LIMITED.test(path))) {
+    throw new NoAnswer("The arena is having trouble.", 1000 * Number(response.headers.get("Retry-After")) || 0);
   }
   if (!response.ok) throw new Refusal(reply);
   return reply;
 }
 
-export function read(path, signal, query = {}) {
+/** Here and below, `options` are those of `resend`. */
+export function read(path, signal, query = {}, options = {}) {
   const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
-  return request(`/arena/${path}${given.size ? "?" : ""}${given}`, {}, signal, READ_TIMEOUT_MS);
+  const address = `/arena/${path}${given.size ? "?" : ""}${given}`;
+  return resend((stop) => request(address, { signal: stop }), signal, options);
 }
 
 /** A record without its moves, which the page takes from frames. */
-export const readRecord = (id, signal) => read(`games/${id}`, signal, { moves_from: 2 ** 31 - 1 });
+export const readRecord = (id, signal, options) => read(`games/${id}`, signal, { moves_from: 2 ** 31 - 1 }, options);
 
-/** For a call that is not safe to repeat. */
-export function callOnce(name, fields, signal, timeoutMs = READ_TIMEOUT_MS) {
-  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
-  return request(`/Api/${name}`, options, signal, timeoutMs);
+export function call(name, fields, signal, options) {
+  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
+  const send = (stop) => request(`/Api/${name}`, { ...post, signal: stop });
+  return resend(send, signal, { urgent: true, heldMs: fields.MaximumWaitTime, ...options });
 }
 
-export async function call(name, fields, signal, onRetry = () => {}) {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await callOnce(name, fields, signal, CALL_TIMEOUT_MS + (fields.MaximumWaitTime ?? 0));
-    } catch (error) {
-      if (error instanceof Refusal || signal.aborted || attempt === CALL_ATTEMPTS) throw error;
-      onRetry(error);
-      await sleep(Math.min(2000, 100 * 2 ** attempt), signal);
-    }
-  }
+/** A secret of 128 bits, by which the server knows a repeated call. `crypto.randomUUID` is missing over plain HTTP. */
+export function newRequestId() {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -1,12 +1,12 @@
 // Waits that end with their view: each rejects when the signal aborts.
 
-/** Resolves when `start` calls back. */
+/** Calls `start(resolve, done, reject)`. The signal `done` aborts once the wait is over. */
 export function until(signal, start) {
   signal.throwIfAborted();
   const done = new AbortController();
   return new Promise((resolve, reject) => {
     signal.addEventListener("abort", () => reject(signal.reason), { signal: done.signal });
-    start(resolve, done.signal);
+    start(resolve, done.signal, reject);
   }).finally(() => done.abort());
 }
 

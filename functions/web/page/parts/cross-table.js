@@ -6,16 +6,21 @@ import { isolated, points } from "../lib/words.js";
 /** A team's games, by its opponent's number. */
 export const pairingsOf = (team) => Map.groupBy(team.Games, (game) => game.Opponent);
 
+export const HOW_GAMES_ARE_AWARDED =
+  "A game that is unplayed at the close goes to the team that was available for clearly longer, and is shared only if they were there about equally. If neither came, neither scores. A disqualified team's games go to its opponents.";
+
 function scoreOf(games) {
   const scored = games.filter((game) => game.Points !== null);
   const total = scored.reduce((sum, game) => sum + game.Points, 0);
   const has = (status) => games.some((game) => game.Status === status);
   const lead = scored.length > 0 && ["behind", "level", "ahead"][Math.sign(2 * total - scored.length) + 1];
   const looks = [lead, has("RUNNING") && "running", has("AWARDED") && "awarded"].filter(Boolean);
-  return { text: lead ? points(total) : "", looks, words: `${total} from ${scored.length} of ${games.length} games` };
+  const awarded = games.filter((game) => game.Status === "AWARDED").length;
+  const words = `${total} from ${scored.length} of ${games.length} games${awarded ? `, ${awarded} of them awarded` : ""}`;
+  return { text: lead ? points(total) : "", looks, words };
 }
 
-function row(team, place, { TournamentId, Standings }) {
+function row(team, place, { TournamentId, Standings }, hasAwards) {
   const pairings = pairingsOf(team);
   const address = `#/tournaments/${TournamentId}/${team.Number}`;
   const cell = (other) => {
@@ -40,13 +45,14 @@ function row(team, place, { TournamentId, Standings }) {
       h("div", h("a", { href: address, title: team.Team }, h("bdi", team.Team)), remark && h("small", remark)),
     ),
     h("td.score", points(team.Points)),
+    hasAwards && [team.PlayedPoints, team.AwardedPoints].map((part) => h("td.part", points(part))),
     h("td.record", `${team.Wins}–${team.Draws}–${team.Losses}`),
     Standings.map(cell),
   );
 }
 
 function legend() {
-  const key = (looks, text, words) => h("span", h("span.cell", { class: looks }, text), words);
+  const key = (looks, text, words, title) => h("span", { title }, h("span.cell", { class: looks }, text), words);
   return h(
     "p.legend",
     h("span", "A cell has the row's points against the column's team, whose number is on the diagonal."),
@@ -54,15 +60,17 @@ function legend() {
     key("level", "1", "level"),
     key("behind", "0", "behind"),
     key("running", "", "playing"),
-    key("level awarded", "1", "awarded"),
+    key("level awarded", "1", "awarded, not played", HOW_GAMES_ARE_AWARDED),
   );
 }
 
 export function crossTable(tournament) {
   const teams = tournament.Standings;
-  const head = [h("th.place", "Rank"), h("th.team", "Team"), h("th.score", "Points"), h("th.record", "W–D–L")];
+  const hasAwards = teams.some((team) => team.AwardedPoints > 0);
+  const parts = hasAwards && [h("th.part", "Played"), h("th.part", { title: HOW_GAMES_ARE_AWARDED }, "Awarded")];
+  const head = [h("th.place", "Rank"), h("th.team", "Team"), h("th.score", "Points"), parts, h("th.record", "W–D–L")];
   const columns = teams.map((team, place) => h("th", { title: team.Team }, place + 1));
-  const rows = teams.map((team, place) => row(team, place, tournament));
+  const rows = teams.map((team, place) => row(team, place, tournament, hasAwards));
   const table = h("table.cross", { "--teams": teams.length }, h("thead", h("tr", head, columns)), h("tbody", rows));
   return [h("div.scroll", table), legend()];
 }

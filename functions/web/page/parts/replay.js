@@ -93,7 +93,7 @@ export async function replay(root, signal, record, firstStep) {
   }
 
   function report(error) {
-    if (error.name !== "AbortError") stage.say(`${error.message} Step again to retry.`);
+    if (error.name !== "AbortError") stage.say(error.message);
   }
 
   function go(wanted) {

@@ -1,6 +1,5 @@
 // Polling. Every request costs the host money, so it slows while nothing changes and stops while nobody looks.
 
-import { Refusal } from "../lib/api.js";
 import { fill, h, refresh } from "../lib/dom.js";
 import { sleep, visible } from "../lib/waiting.js";
 import { failure, loading } from "./states.js";
@@ -8,26 +7,17 @@ import { failure, loading } from "./states.js";
 const SLOWING = 1.5;
 const SLOWEST = 6; // Times the usual interval.
 
-/** Calls `show` with each reply until `isLast`, and returns that one. Failures go in `target`; a Refusal ends it. */
+/** Calls `show` with each reply until `isLast`, and returns that one. A Refusal ends it. */
 export async function poll(target, signal, { get, show, everyMs, isLast = () => false }) {
-  const stale = h("p.stale", { role: "status" }, "No connection to the arena. Trying again.");
   let [last, pace] = [null, 1];
   fill(target, loading());
   for (;;) {
     pace = Math.min(SLOWEST, pace * SLOWING);
-    const reply = await get().catch((error) => {
-      signal.throwIfAborted();
-      if (error instanceof Refusal) throw error;
-      if (last) target.append(stale);
-      else fill(target, failure(error));
-    });
-    if (reply) {
-      stale.remove();
-      show(reply);
-      if (isLast(reply)) return reply;
-      const text = JSON.stringify(reply);
-      if (text !== last) [last, pace] = [text, 1];
-    }
+    const reply = await get();
+    show(reply);
+    if (isLast(reply)) return reply;
+    const text = JSON.stringify(reply);
+    if (text !== last) [last, pace] = [text, 1];
     await sleep(everyMs * pace, signal);
     await visible(signal);
   }

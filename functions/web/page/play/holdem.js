@@ -3,29 +3,44 @@ import { keyButton } from "../lib/keys.js";
 import { number } from "../lib/words.js";
 import { bySeat, chipsForm } from "./controls.js";
 
-function view(state, seat) {
+function dealOf(deal, actions, seat) {
   const seatOf = (isPlayer) => (isPlayer ? seat : 1 - seat);
-  const dealOf = (deal, actions) => ({
+  return {
     DealNumber: deal.DealNumber,
     Dealer: seatOf(deal.IsDealer),
     BoardCards: deal.BoardCards,
     Hands: bySeat(seat, deal.PlayerHand, deal.OpponentHand),
     Actions: actions.map((action) => ({ ...action, Seat: seatOf(action.IsPlayer) })),
-  });
-  const ended = state.PreviousDeal;
+  };
+}
+
+function endedDealOf(deal, seat) {
   return {
-    ...dealOf(state, state.DealActions),
+    ...dealOf(deal, deal.Actions, seat),
+    Showdown: !deal.Actions.at(-1)?.Fold,
+    Nets: bySeat(seat, deal.Net, -deal.Net),
+  };
+}
+
+function view(state, seat) {
+  return {
+    ...dealOf(state, state.DealActions, seat),
     DealCount: state.DealCount,
     Round: state.Round,
     Stacks: bySeat(seat, state.PlayerStack, state.OpponentStack),
     Bets: bySeat(seat, state.PlayerRoundBetTotal, state.OpponentRoundBetTotal),
     Pot: state.PotAfterPreviousRound,
-    Previous: ended && {
-      ...dealOf(ended, ended.Actions),
-      Showdown: !ended.Actions.at(-1)?.Fold,
-      Nets: bySeat(seat, ended.Net, -ended.Net),
-    },
+    Previous: state.PreviousDeal && endedDealOf(state.PreviousDeal, seat),
   };
+}
+
+/** Each has the stacks as its deal left them. */
+function results({ EndedDeals }, now, seat) {
+  const deals = EndedDeals.map((deal) => endedDealOf(deal, seat));
+  return deals.map((deal, at) => {
+    const wonSince = (index) => deals.slice(at + 1).reduce((sum, later) => sum + later.Nets[index], 0);
+    return { ...now, Stacks: now.Stacks.map((stack, index) => stack - wonSince(index)), Previous: deal };
+  });
 }
 
 function controls(state, send) {
@@ -58,5 +73,6 @@ export const holdem = {
   help: "Make the best five cards from your two and the five on the table, or bet until your opponent folds. Take every chip, or have more after the last deal.",
   view,
   controls,
+  results,
   isNews,
 };

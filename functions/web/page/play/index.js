@@ -2,7 +2,9 @@
 //   styleId: the style with a clock for people; help: the rules in brief;
 //   view(state, seat, before): the seat's GameState in the shape of a spectator's view, so that one drawing serves both;
 //   controls(state, send): the buttons for a move.
-// It may add isNews(state), if some ended deals are not worth a pause.
+// It may add:
+//   results(state, view, seat): a view for each deal that has ended lately, oldest first, if several can end at once;
+//   isNews(state): whether the latest is worth a pause.
 
 import { blackjack } from "./blackjack.js";
 import { fourInARow } from "./four-in-a-row.js";

@@ -1,58 +1,62 @@
 // A person plays as a bot of their own, whose login stays in this browser.
 
-import { call, callOnce, Refusal } from "../lib/api.js";
+import { call, newRequestId, Refusal } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { saved } from "../lib/saved.js";
 import { until } from "../lib/waiting.js";
 
-const KEY = "croupier.login";
 const NAME = /^[\w.-]{1,40}$/;
 const NAME_RULE = "Use up to 40 letters from A to Z, digits, '-', '_' or '.', with no spaces.";
 
-let unsaved = null; // For a browser that allows no storage: the login then lasts until a reload.
+const login = saved("login");
+// A sign-up is kept from before it is sent until it is answered: only the same request can get a lost reply again.
+const unanswered = saved("sign-up");
 
-export function savedLogin() {
-  try {
-    return JSON.parse(localStorage.getItem(KEY)) ?? unsaved;
-  } catch {
-    return unsaved;
-  }
-}
+export const savedLogin = login.get;
 
-function saveLogin(login) {
-  try {
-    localStorage.setItem(KEY, JSON.stringify(login));
-  } catch {
-    unsaved = login;
-  }
-}
+/** Whether a reload or a closed tab cut a sign-up short. */
+export const wasSigningUp = () => Boolean(unanswered.get() && !unanswered.get().cancelled);
 
 /** A call of the bot API as this person. A login that the server doesn't know, as after a reset, is forgotten. */
-export async function callAs({ BotId, BotPassword }, name, fields, signal, onRetry) {
-  const reply = await call(name, { BotId, BotPassword, ...fields }, signal, onRetry);
+export async function callAs({ BotId, BotPassword }, name, fields, signal, options) {
+  const reply = await call(name, { BotId, BotPassword, ...fields }, signal, options);
   if (reply.Result !== "INVALID_LOGIN_OR_PASSWORD") return reply;
-  saveLogin(null);
+  login.set(null);
   throw new Refusal({
     ...reply,
     ErrorMessage: `This arena no longer knows ${BotId}. Start a game to choose a name again.`,
   });
 }
 
-/** Resolves to the new login, or to null if the person backs out. */
+/** Resolves to the new login, or to null if the person backs out. Goes on with a sign-up that was cut short. */
 export async function signUp(root, signal) {
   const field = (attributes) =>
     h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: "false", ...attributes });
-  const name = field({ value: `player-${Math.floor(1000 + Math.random() * 9000)}` });
-  const invite = field({});
-  const inviteLabel = h("label", { hidden: true }, "Invite code", invite);
+  const earlier = unanswered.get()?.request;
+  const name = field({ value: earlier?.BotId ?? `player-${Math.floor(1000 + Math.random() * 9000)}` });
+  const invite = field({ value: earlier?.InviteCode });
+  const inviteLabel = h("label", { hidden: !invite.value }, "Invite code", invite);
+  const closed = new AbortController();
   const message = h("p.problem", { role: "alert" });
   const start = h("button.button.primary", "Start");
 
   async function register() {
     const BotId = name.value.trim();
     if (!NAME.test(BotId)) return NAME_RULE;
-    const reply = await callOnce("RegisterBot", { BotId, InviteCode: invite.value.trim() || null }, signal);
+    const last = unanswered.get()?.request;
+    const RequestId = last?.BotId.toLowerCase() === BotId.toLowerCase() ? last.RequestId : newRequestId();
+    const request = { BotId, InviteCode: invite.value.trim() || null, RequestId };
+    unanswered.set({ request });
+    const onWait = (text) => fill(message, text);
+    const reply = await call("RegisterBot", request, AbortSignal.any([signal, closed.signal]), { onWait }).catch(
+      (error) => {
+        if (error instanceof Refusal) unanswered.set(null);
+        throw error;
+      },
+    );
+    unanswered.set(null);
     if (reply.Result === "SUCCESS") {
-      saveLogin({ BotId: reply.BotId, BotPassword: reply.BotPassword, UserKey: reply.UserKey });
+      login.set({ BotId: reply.BotId, BotPassword: reply.BotPassword, UserKey: reply.UserKey });
       dialog.close();
       return "";
     }
@@ -87,7 +91,11 @@ export async function signUp(root, signal) {
   root.append(dialog);
   dialog.showModal();
   name.select();
+  if (wasSigningUp()) start.click();
   await until(signal, (resolve) => dialog.addEventListener("close", resolve));
+  closed.abort();
+  // The arena may have taken the name all the same, so the request is kept in case the person wants it after all.
+  if (wasSigningUp()) unanswered.set({ ...unanswered.get(), cancelled: true });
   dialog.remove();
   return savedLogin();
 }

@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { keyButton } from "../lib/keys.js";
+import { saved } from "../lib/saved.js";
 import { sleep, until, visible } from "../lib/waiting.js";
 
 const HELD_POLL_MS = 5000;
@@ -10,6 +11,8 @@ const RESULT_MS = 6000;
 const RESULT_SHARE = 1 / 3; // Of the time left to move: reading a result must not lose the game.
 const SETTLE_MS = 600;
 const OVERDUE_MS = 500;
+
+const lastReported = saved("reported"); // So that a reload neither repeats a result nor skips one.
 
 /** The second click of a double click must not press the button that has just taken the first one's place. */
 function ignoreStrayClicks(element) {
@@ -50,12 +53,27 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
     if (!(await prompt(Math.min(RESULT_MS, timeLeftMs * RESULT_SHARE), next))) await sleep(SETTLE_MS, signal);
   }
 
+  /** Shows each deal or round that has ended and has not been shown. */
+  async function report(state, view, deadline) {
+    const results = play.results?.(state, view, scene.you) ?? (view.Previous ? [view] : []);
+    for (const result of results) {
+      const [number, isLatest] = [stage.game.endedNumber(result), result === results.at(-1)];
+      if (number <= reported) continue;
+      // The latest stays in sight anyway: beside the next deal, or on the table once the game is played out.
+      const staysInSight = isLatest && (state.EndReason === "FINISHED" || play.isNews?.(state) === false);
+      if (!staysInSight) await showResult(result, deadline - performance.now());
+      reported = number;
+      lastReported.set({ GameId: state.GameId, number });
+    }
+  }
+
   async function move({ GameState: state, ErrorMessage }, view, deadline) {
     stage.say(ErrorMessage ?? [lastWords(view), h("strong", "Your move.")]);
     const Move = await prompt(deadline + OVERDUE_MS - performance.now(), (send) => {
       stage.draw(view, { ...scene, send });
       return play.controls(state, send);
     });
+    clock.stop();
     stage.draw(view, scene);
     return Move
       ? ask("MakeMove", { Move, MoveNumber: state.MoveNumber })
@@ -80,15 +98,17 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
 
   ignoreStrayClicks(stage.element);
   let reply = await ask("PollForGameState", { MaximumWaitTime: 0 });
-  let before;
-  while (reply.GameState.GameStatus === "RUNNING") {
+  const kept = lastReported.get();
+  let reported = kept?.GameId === reply.GameState.GameId ? kept.number : 0;
+  let view;
+  for (;;) {
     const state = reply.GameState;
-    const deadline = performance.now() + state.TimeLeftMs;
-    const view = play.view(state, scene.you, before);
+    const isRunning = state.GameStatus === "RUNNING";
+    const deadline = isRunning ? performance.now() + state.TimeLeftMs : Infinity;
+    view = play.view(state, scene.you, view);
     if (state.IsMover) clock.start(deadline);
-    else clock.stop();
-    if (stage.endedBetween(before, view) && (play.isNews?.(state) ?? true)) await showResult(view, state.TimeLeftMs);
-    before = view;
+    await report(state, view, deadline);
+    if (!isRunning) return;
     reply = await (state.IsMover ? move(reply, view, deadline) : wait(state, view));
   }
 }

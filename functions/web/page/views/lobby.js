@@ -8,7 +8,7 @@ import { gameTabs, heading, panel } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
 import { watched } from "../parts/watch.js";
 import { PLAY } from "../play/index.js";
-import { savedLogin, signUp } from "../play/login.js";
+import { savedLogin, signUp, wasSigningUp } from "../play/login.js";
 import { challenge, runningGames } from "../play/offers.js";
 
 const EVERY_MS = 10_000;
@@ -63,7 +63,7 @@ export async function lobbyView({ root, signal }, id) {
       const login = savedLogin() ?? (await signUp(root, signal));
       if (!login) return;
       fill(message, h("span.note", `Asking ${dataset.opponent} for a game.`));
-      const gameId = await challenge(login, Number(dataset.style), dataset.opponent, report);
+      const gameId = await challenge(login, Number(dataset.style), dataset.opponent, signal);
       if (!signal.aborted) location.hash = `#/play/${gameId}`;
     } catch (error) {
       report(error);
@@ -72,7 +72,7 @@ export async function lobbyView({ root, signal }, id) {
     }
   }
 
-  const login = savedLogin();
+  const login = savedLogin() ?? (wasSigningUp() ? await signUp(root, signal) : null);
   const list = watched(signal, {
     get: () => read("styles", signal),
     draw: ({ Styles }) => opponents(game, Styles),

@@ -11,6 +11,12 @@ import { callAs, savedLogin } from "../play/login.js";
 import { runningGames } from "../play/offers.js";
 import { takeTurns } from "../play/turns.js";
 
+const WHILE_WAITING = {
+  PollForGameState: "Waiting for the arena. The game goes on when it answers.",
+  MakeMove: "Waiting for the arena. Your move is kept until it answers.",
+  Resign: "Waiting for the arena to take your resignation.",
+};
+
 function resignButton(resign) {
   const holder = h("div.actions");
   function offer() {
@@ -53,7 +59,7 @@ export async function seatView({ root, signal }, id) {
   const games = login ? await runningGames(login, signal) : [];
   const PlayerKey = games.find((game) => game.GameId === Number(id))?.PlayerKey;
   if (!PlayerKey) return location.replace(`#/games/${id}/end`);
-  const record = await readRecord(id, signal);
+  const record = await readRecord(id, signal, { urgent: true });
 
   const you = record.Players.indexOf(login.BotId);
   const resigned = new AbortController();
@@ -62,10 +68,12 @@ export async function seatView({ root, signal }, id) {
   const stage = new Stage(record, clock.element);
   const play = PLAY[record.Game];
 
-  async function ask(name, fields, stop = playing) {
-    const reply = await callAs(login, name, { PlayerKey, ...fields }, stop, (error) =>
-      stage.say(`${error.message} Trying again.`),
-    );
+  async function ask(name, fields) {
+    // What the person has pressed is still sent if they turn to another view.
+    const stop = { MakeMove: resigned.signal, Resign: new AbortController().signal }[name] ?? playing;
+    const onWait = () => stage.say(WHILE_WAITING[name]);
+    const reply = await callAs(login, name, { PlayerKey, ...fields }, stop, { spare: true, onWait });
+    signal.throwIfAborted();
     if (!reply.GameState) throw new Refusal(reply);
     return reply;
   }
@@ -81,9 +89,9 @@ export async function seatView({ root, signal }, id) {
   } catch (error) {
     if (!resigned.signal.aborted) throw error;
     fill(stage.controls);
-    await ask("Resign", {}, signal);
+    await ask("Resign", {});
   } finally {
     clock.stop();
   }
-  showEnd(stage, await readRecord(id, signal), you);
+  showEnd(stage, await readRecord(id, signal, { urgent: true }), you);
 }

@@ -4,7 +4,7 @@ import { GAMES } from "../games/index.js";
 import { read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, moment, number, points } from "../lib/words.js";
-import { crossTable, pairingsOf } from "../parts/cross-table.js";
+import { crossTable, HOW_GAMES_ARE_AWARDED, pairingsOf } from "../parts/cross-table.js";
 import { botLink, heading, liveTag, pager } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
 import { watched } from "../parts/watch.js";
@@ -104,14 +104,20 @@ export function teamView({ root, signal }, id, teamNumber, opponentNumber) {
         h("span.grow", h("span", "against ", h("strong", h("bdi", other.Team)))),
         h("span.results", pairings.get(other.Number).map(gameChip)),
       );
-    const facts = ` · rank ${team.Rank} · points ${points(team.Points)} · head to head ${points(team.HeadToHead)} · Sonneborn–Berger ${team.SonnebornBerger}`;
+    const hasAwards = team.Games.some((game) => game.Status === "AWARDED");
+    const parts = hasAwards ? ` (${points(team.PlayedPoints)} played, ${points(team.AwardedPoints)} awarded)` : "";
+    const facts = ` · rank ${team.Rank} · points ${points(team.Points)}${parts} · head to head ${points(team.HeadToHead)} · Sonneborn–Berger ${team.SonnebornBerger}`;
     return [
       heading(
         team.Team,
         [back, team.BotId && [" · bot ", botLink(team.BotId)], facts],
         team.Disqualified && h("span.tag", "Disqualified"),
       ),
-      h("section.panel", tournament.Standings.filter(isAskedFor).map(pairing)),
+      h(
+        "section.panel",
+        tournament.Standings.filter(isAskedFor).map(pairing),
+        hasAwards && h("p.note", HOW_GAMES_ARE_AWARDED),
+      ),
     ];
   }
   root.append(watchedTournament(id, signal, draw));
