@@ -48,10 +48,10 @@ def finished_game(bots, style_id, choose=simple_move, **fields):
 
 
 def dice_table(server, names):
-    """A running game of guests, one round in. Returns its id."""
+    """A running game of guests, one round in. They have a secret, so their names are public. Returns its id."""
 
     def call(name, **fields):
-        return server.http.post(f"/play/{name}", json=fields).raise_for_status().json()
+        return server.http.post(f"/play/{name}", json=fields | {"secret": "plum"}).raise_for_status().json()
 
     seats = {f"player{number}_name": name for number, name in enumerate(names, 1)}
     game_id = call("create", player_count=len(names), move_time_ms=600_000, **seats)["game_id"]

@@ -275,13 +275,17 @@ def test_polling_slows_without_news_and_stops_in_a_hidden_tab_and_at_the_end(pag
 @slow
 def test_a_leaderboard_leads_to_a_bots_record_curve_and_games(page, new_bot):
     strong, weak = new_bot("strong"), new_bot("weak")
+
+    def only_strong_lines_up(state):
+        return {"Column": 0 if state["OpponentId"] == weak.id else 1 + state["MoveNumber"] % 2}
+
     for _ in range(11):
-        start_game([strong, weak], 50)[1][1].call("Resign")
-    visit(page, "leaderboards/liars_dice")
+        finished_game([strong, weak], 42, only_strong_lines_up)
+    visit(page, "leaderboards/four_in_a_row")
     page.locator("tbody tr").first.get_by_role("link", name=strong.id).click()
     expect(page.locator(".figures dd")).to_have_text([re.compile(r"\d\.\d"), "11", "0", "0"])
     expect(page.locator(".curve")).to_have_attribute("aria-label", re.compile("over 11 games"))
-    expect(page.locator(".row", has_text="won by resignation")).to_have_count(10)
+    expect(page.locator(".row", has_text=f"{strong.id} won")).to_have_count(10)
     page.get_by_role("link", name="Next page").click()
     expect(page.locator(".row")).to_have_count(1)
 
