@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from croupier.local.sqlite_store import SqliteStore
+from croupier.server.sqlite_store import SqliteStore
 from tests.support.clock import FakeClock
 from tests.support.world import World
 

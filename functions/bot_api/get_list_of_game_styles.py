@@ -1,26 +1,26 @@
 from collections import Counter
 
-from gamecore.arena.accounts import Bot
+from gamecore.arena.accounts.bots import Bot
 from gamecore.arena.arena import Arena
+from gamecore.catalog import GAMES
 from gamecore.protocols.bot_api.calls import bot_call
-from gamecore.protocols.bot_api.games import WIRE_GAMES
 from gamecore.protocols.bot_api.replies import GameStyle, StylesReply
 from gamecore.protocols.bot_api.requests import GetListOfGameStyles
 
 
 @bot_call(GetListOfGameStyles)
 def handler(request: GetListOfGameStyles, bot: Bot, arena: Arena) -> StylesReply:
-    listed = [style for style in arena.styles.all() if WIRE_GAMES[style.game].type_id == request.game_type_id]
+    listed = [style for style in arena.styles.all() if GAMES[style.game].type_id == request.game_type_id]
     waiting = arena.queues.lengths([style.id for style in listed])
     playing = Counter(game.style_id for game in arena.listings.live() for _, kind in game.players if kind != "house")
     styles = []
     for style in listed:
-        wire = WIRE_GAMES[style.game]
-        parameter1, parameter2 = wire.parameters(style.game_rules)
+        spec = GAMES[style.game]
+        parameter1, parameter2 = spec.wire.parameters(spec.rules_of(style.rules))
         styles.append(
             GameStyle(
                 game_style_id=style.id,
-                game_type=wire.type_id,
+                game_type=spec.type_id,
                 stake=style.stake,
                 prize=style.prize,
                 move_time=style.move_time_ms,

@@ -1,4 +1,4 @@
-from gamecore.arena.accounts import Bot
+from gamecore.arena.accounts.bots import Bot
 from gamecore.arena.arena import Arena
 from gamecore.protocols.bot_api.calls import bot_call
 from gamecore.protocols.bot_api.replies import MyGame, MyGamesReply

@@ -1,6 +1,6 @@
-from gamecore.arena.accounts import Bot
+from gamecore.arena.accounts.bots import Bot
 from gamecore.arena.arena import Arena
-from gamecore.arena.offers import Filters
+from gamecore.arena.lobby.offers import Filters
 from gamecore.protocols.bot_api.calls import bot_call
 from gamecore.protocols.bot_api.replies import OfferReply
 from gamecore.protocols.bot_api.requests import OfferGame
@@ -20,7 +20,7 @@ def handler(request: OfferGame, bot: Bot, arena: Arena) -> OfferReply:
         wait_ms=request.maximum_wait_time,
     )
     try:
-        state = game_state(arena.play.glance(ticket.place)) if ticket.place else None
+        state = game_state(arena.play.look_and_mark_seen(ticket.place)) if ticket.place else None
         balance = arena.lobby.balance(bot.id)
     except Unavailable:
         # The offer stands. With the key, the bot's next poll finds out the rest.

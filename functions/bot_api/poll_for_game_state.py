@@ -1,4 +1,4 @@
-from gamecore.arena.accounts import Bot
+from gamecore.arena.accounts.bots import Bot
 from gamecore.arena.arena import Arena
 from gamecore.arena.refusals import GameEnded
 from gamecore.protocols.bot_api.calls import bot_call
@@ -15,7 +15,7 @@ def handler(request: PollForGameState, bot: Bot, arena: Arena) -> StateReply:
     place = arena.lobby.ticket(bot, request.player_key, wait_ms).place
     if place is None:
         return StateReply(result="WAITING_FOR_GAME")
-    sight = arena.play.poll(place, max(0, until - arena.clock.now()))
-    if sight.end_is_old_news:
-        raise GameEnded("The game has ended.", sight)
-    return StateReply(game_state=game_state(sight))
+    update = arena.play.poll(place, max(0, until - arena.clock.now()))
+    if update.had_seen_end:
+        raise GameEnded("The game has ended.", update)
+    return StateReply(game_state=game_state(update))

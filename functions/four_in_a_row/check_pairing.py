@@ -1,8 +1,8 @@
 from gamecore.arena.arena import Arena
-from gamecore.protocols.four_in_a_row.calls import guest_call
-from gamecore.protocols.four_in_a_row.guests import pairing, place_of
-from gamecore.protocols.four_in_a_row.replies import PairingResponse
-from gamecore.protocols.four_in_a_row.requests import CheckPairing
+from gamecore.protocols.guests.four_in_a_row.calls import guest_call
+from gamecore.protocols.guests.four_in_a_row.guests import pairing, place_of
+from gamecore.protocols.guests.four_in_a_row.replies import PairingResponse
+from gamecore.protocols.guests.four_in_a_row.requests import CheckPairing
 
 
 @guest_call(CheckPairing)

@@ -1,8 +1,8 @@
 from gamecore.arena.arena import Arena
-from gamecore.protocols.four_in_a_row.calls import guest_call
-from gamecore.protocols.four_in_a_row.guests import of_this_game
-from gamecore.protocols.four_in_a_row.replies import DisconnectResponse
-from gamecore.protocols.four_in_a_row.requests import Disconnect
+from gamecore.protocols.guests.four_in_a_row.calls import guest_call
+from gamecore.protocols.guests.four_in_a_row.guests import of_this_game
+from gamecore.protocols.guests.four_in_a_row.replies import DisconnectResponse
+from gamecore.protocols.guests.four_in_a_row.requests import Disconnect
 
 
 @guest_call(Disconnect)

@@ -1,4 +1,4 @@
-from gamecore.protocols.four_in_a_row.calls import dispatcher
+from gamecore.protocols.guests.four_in_a_row.calls import dispatcher
 
 from . import check_pairing, disconnect, game_state, pairing_request, place_token, request_board_state, whose_turn
 

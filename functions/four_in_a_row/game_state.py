@@ -1,8 +1,8 @@
 from gamecore.arena.arena import Arena
-from gamecore.protocols.four_in_a_row.calls import guest_call
-from gamecore.protocols.four_in_a_row.guests import place_of
-from gamecore.protocols.four_in_a_row.replies import GameStateResponse
-from gamecore.protocols.four_in_a_row.requests import GameState
+from gamecore.protocols.guests.four_in_a_row.calls import guest_call
+from gamecore.protocols.guests.four_in_a_row.guests import place_of
+from gamecore.protocols.guests.four_in_a_row.replies import GameStateResponse
+from gamecore.protocols.guests.four_in_a_row.requests import GameState
 
 
 @guest_call(GameState)

@@ -1,9 +1,9 @@
 from gamecore.arena.arena import Arena
-from gamecore.games.four_in_a_row import FourInARow
-from gamecore.protocols.four_in_a_row.calls import guest_call
-from gamecore.protocols.four_in_a_row.guests import GUEST_STYLE_ID, pairing
-from gamecore.protocols.four_in_a_row.replies import PairingResponse
-from gamecore.protocols.four_in_a_row.requests import PairingRequest
+from gamecore.games.four_in_a_row.state import FourInARow
+from gamecore.protocols.guests.four_in_a_row.calls import guest_call
+from gamecore.protocols.guests.four_in_a_row.guests import GUEST_STYLE_ID, pairing
+from gamecore.protocols.guests.four_in_a_row.replies import PairingResponse
+from gamecore.protocols.guests.four_in_a_row.requests import PairingRequest
 
 
 @guest_call(PairingRequest)

@@ -1,8 +1,8 @@
 from gamecore.arena.arena import Arena
-from gamecore.protocols.four_in_a_row.calls import guest_call
-from gamecore.protocols.four_in_a_row.guests import drop_token, place_of
-from gamecore.protocols.four_in_a_row.replies import PlaceTokenResponse
-from gamecore.protocols.four_in_a_row.requests import PlaceToken
+from gamecore.protocols.guests.four_in_a_row.calls import guest_call
+from gamecore.protocols.guests.four_in_a_row.guests import drop_token, place_of
+from gamecore.protocols.guests.four_in_a_row.replies import PlaceTokenResponse
+from gamecore.protocols.guests.four_in_a_row.requests import PlaceToken
 
 
 @guest_call(PlaceToken)

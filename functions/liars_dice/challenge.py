@@ -1,10 +1,10 @@
 from gamecore.arena.arena import Arena
-from gamecore.arena.tables import Caller
-from gamecore.games.liars_dice import CHALLENGE
-from gamecore.protocols.liars_dice.calls import dice_call
-from gamecore.protocols.liars_dice.players import play
-from gamecore.protocols.liars_dice.replies import Status
-from gamecore.protocols.liars_dice.requests import Challenge
+from gamecore.arena.lobby.guest_games import Caller
+from gamecore.games.liars_dice.state import CHALLENGE
+from gamecore.protocols.guests.liars_dice.calls import dice_call
+from gamecore.protocols.guests.liars_dice.players import play
+from gamecore.protocols.guests.liars_dice.replies import Status
+from gamecore.protocols.guests.liars_dice.requests import Challenge
 
 
 @dice_call(Challenge)

@@ -1,8 +1,8 @@
 from gamecore.arena.arena import Arena
-from gamecore.arena.tables import Caller
-from gamecore.protocols.liars_dice.calls import dice_call
-from gamecore.protocols.liars_dice.replies import GameIds
-from gamecore.protocols.liars_dice.requests import GameList
+from gamecore.arena.lobby.guest_games import Caller
+from gamecore.protocols.guests.liars_dice.calls import dice_call
+from gamecore.protocols.guests.liars_dice.replies import GameIds
+from gamecore.protocols.guests.liars_dice.requests import GameList
 
 
 @dice_call(GameList)

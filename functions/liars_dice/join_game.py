@@ -1,10 +1,10 @@
 from gamecore.arena.arena import Arena
-from gamecore.arena.tables import Caller
-from gamecore.protocols.liars_dice.calls import dice_call
-from gamecore.protocols.liars_dice.players import require_secret
-from gamecore.protocols.liars_dice.replies import GameSummary
-from gamecore.protocols.liars_dice.requests import JoinGame
-from gamecore.protocols.liars_dice.statuses import status_for, summary
+from gamecore.arena.lobby.guest_games import Caller
+from gamecore.protocols.guests.liars_dice.calls import dice_call
+from gamecore.protocols.guests.liars_dice.players import require_secret
+from gamecore.protocols.guests.liars_dice.replies import GameSummary
+from gamecore.protocols.guests.liars_dice.requests import JoinGame
+from gamecore.protocols.guests.liars_dice.statuses import status_for, summary
 
 
 @dice_call(JoinGame)

@@ -1,42 +1,23 @@
-"""Write bots for Croupier. A bot file imports its game's view and move from here; `croupier new` writes one."""
+"""Write bots for Croupier. A bot file imports its game's view and move from here; `croupier new` writes one.
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+The classes come from the catalog, when they are first asked for. `__init__.pyi` has them for editors and type checkers.
+"""
 
-__all__ = [
-    "BlackjackDeal",
-    "BlackjackMove",
-    "BlackjackView",
-    "FourInARowMove",
-    "FourInARowView",
-    "HoldemDeal",
-    "HoldemMove",
-    "HoldemView",
-    "LiarsDiceMove",
-    "LiarsDiceRound",
-    "LiarsDiceView",
-]
 
-if TYPE_CHECKING:
-    from .bots.models import (
-        BlackjackDeal,
-        BlackjackMove,
-        BlackjackView,
-        FourInARowMove,
-        FourInARowView,
-        HoldemDeal,
-        HoldemMove,
-        HoldemView,
-        LiarsDiceMove,
-        LiarsDiceRound,
-        LiarsDiceView,
-    )
-else:
-    # Every command imports this package, and most need neither pydantic nor the games.
-    def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(".bots.models", __name__), name)
+def __getattr__(name: str) -> object:
+    if name == "__all__":
+        return __dir__()
+    if name[0].isupper():
+        from .bots.models import class_named
 
-    def __dir__() -> list[str]:
-        return __all__
+        if found := class_named(name):
+            return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    from gamecore.catalog import GAMES
+
+    from .bots.models import classes_of
+
+    return sorted(name for spec in GAMES.values() for name in classes_of(spec))

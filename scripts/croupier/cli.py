@@ -4,11 +4,13 @@ import sys
 
 import typer
 
+from gamecore.catalog import broken_games
+from gamecore.errors import CroupierError
+
 from .commands import admin, demo, export, match, new, play, register, replay, serve, verify
-from .errors import CroupierError
 
 app = typer.Typer(
-    help="An arena where programs play Hold'em, Duplicate Blackjack, Four in a Row and Liar's Dice.",
+    help="An arena where programs play card, dice and board games.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -17,7 +19,8 @@ app = typer.Typer(
 
 @app.callback()
 def _group() -> None:
-    pass
+    for line in broken_games().values():
+        typer.echo(f"croupier: {line}", err=True)
 
 
 for command in (demo, serve, new, match, register, play, replay, verify, export, admin):  # As a newcomer meets them.

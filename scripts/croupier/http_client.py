@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from .errors import CroupierError
+from gamecore.errors import CroupierError
 
 _LONGER_THAN_API_GATEWAY_WAITS_S = 35
 

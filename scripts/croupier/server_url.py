@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from .errors import CroupierError
+from gamecore.errors import CroupierError
 
 DEFAULT_SERVER = "http://127.0.0.1:8000"
 

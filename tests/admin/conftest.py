@@ -4,7 +4,7 @@ import pytest
 
 from croupier.admin import target
 from croupier.commands.serve import DEFAULT_DATA
-from croupier.local.data_folder import open_store
+from croupier.server.data_folder import open_store
 from tests.support.admin import admin
 from tests.support.clock import FakeClock
 from tests.support.world import World

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from croupier.admin.roster import teams_in
 from croupier.cli import app
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 from tests.support.admin import admin, csv_rows, typed
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from croupier.admin.roster import teams_in
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 
 TEAMS = ["Aces", "Équipe Zéro", "Smith, Jones"]
 

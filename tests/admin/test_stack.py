@@ -6,11 +6,11 @@ import boto3
 import pytest
 from moto.server import ThreadedMotoServer
 
-from croupier.errors import CroupierError
-from croupier.local import dynamodb_endpoint
-from croupier.local.template import create_table, load_template
-from emulator.credentials import dummy_credentials, mocked_aws
+from croupier.server import dynamodb_endpoint
+from croupier.server.template import create_table, load_template
+from dev.emulator.credentials import dummy_credentials, mocked_aws
 from gamecore.clock import SystemClock
+from gamecore.errors import CroupierError
 from gamecore.store.dynamodb import DynamoDbStore
 from tests.support.admin import typed
 from tests.support.clock import FakeClock

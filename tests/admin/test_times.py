@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from croupier.admin.times import moment_in_words, parse_close
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 
 
 def ms(iso):

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from croupier.errors import CroupierError
 from gamecore.clock import timestamp
+from gamecore.errors import CroupierError
 from tests.support.admin import admin, csv_rows, typed
 
 HOUR = 3_600_000

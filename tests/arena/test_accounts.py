@@ -1,9 +1,9 @@
 import pytest
 
-from gamecore.arena import accounts
-from gamecore.arena.codec import decode
+from gamecore.arena.accounts import bots as accounts
+from gamecore.arena.accounts.wallets import MAX_BALANCE
 from gamecore.arena.refusals import InsufficientBalance, OverLimit, UnknownBot
-from gamecore.arena.wallets import MAX_BALANCE
+from gamecore.arena.storage.codec import decode
 
 
 def test_a_new_bot_gets_secrets_that_are_not_stored(world):

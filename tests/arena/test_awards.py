@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamecore.arena import keys
+from gamecore.arena.storage import keys
 from gamecore.arena.tournaments.availability import Claim, award
 from tests.arena.test_tournaments import HOUR, join, table, tournament
 from tests.support.resigning import resign_after

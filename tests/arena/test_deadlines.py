@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamecore.arena.deadlines import TIMER_PATIENCE_MS
+from gamecore.arena.play.deadlines import TIMER_PATIENCE_MS
 from gamecore.store.base import Unavailable
 from tests.support.world import event
 

@@ -1,7 +1,7 @@
 import pytest
 
-from gamecore.arena import keys
 from gamecore.arena.refusals import OverLimit, UnknownTicket
+from gamecore.arena.storage import keys
 
 
 def counts(bot, style_id, game_type=3):

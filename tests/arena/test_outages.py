@@ -4,9 +4,9 @@ import pytest
 
 from gamecore import aws
 from gamecore.arena.arena import Arena
-from gamecore.house import house_move
 from gamecore.outages.memory import MemoryOutages
 from gamecore.outages.parameter_store import ParameterOutages
+from gamecore.referee.house import house_move
 from gamecore.store.base import Outage, Unavailable
 from tests.support.deployed import deployed_settings
 from tests.support.world import event

@@ -3,9 +3,9 @@ from random import Random
 import pytest
 from openskill.models import PlackettLuce
 
-from gamecore.arena import keys
-from gamecore.arena.database import create
-from gamecore.arena.ratings import Rating
+from gamecore.arena.results.ratings import Rating
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.database import create
 from tests.support.resigning import resign_after
 from tests.support.world import play_out
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from gamecore.arena import keys
-from gamecore.arena.accounts import REPEAT_MS
-from gamecore.arena.codec import decode
+from gamecore.arena.accounts.bots import REPEAT_MS
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.codec import decode
 
 REQUEST_ID = "0123456789abcdef" * 2
 

@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from gamecore.arena import keys
-from gamecore.arena.codec import NewerFormat, decode, encode
-from gamecore.arena.listings import RETENTION_MS
-from gamecore.arena.wallets import Wallet
-from gamecore.games.four_in_a_row import FourInARowMove
+from gamecore.arena.accounts.wallets import Wallet
+from gamecore.arena.results.listings import RETENTION_MS
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.codec import FORMAT, NewerFormat, decode, encode
+from gamecore.games.four_in_a_row.state import FourInARowMove
 from gamecore.store.base import Put
 from tests.support.world import play_out
 
@@ -60,6 +60,6 @@ def test_everything_that_two_guests_leave_behind_expires(world):
 
 def test_an_item_names_its_format_and_a_newer_one_is_refused():
     data = encode(Wallet(5))
-    assert (data[0], decode(Wallet, data)) == (1, Wallet(5))
+    assert (data[0], decode(Wallet, data)) == (FORMAT, Wallet(5))
     with pytest.raises(NewerFormat):
-        decode(Wallet, b"\x02" + data[1:])
+        decode(Wallet, bytes([FORMAT + 1]) + data[1:])

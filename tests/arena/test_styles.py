@@ -1,6 +1,7 @@
 import pytest
 
-from gamecore.arena.style_file import BadStyles, parse_styles
+from gamecore.catalog import GAMES
+from gamecore.kit.style_file import BadStyles, parse_styles
 
 STYLE = '[[style]]\nid = 9\ngame = "holdem"\n'
 
@@ -53,12 +54,12 @@ def test_a_changed_style_refunds_its_offers_and_leaves_its_games_alone(world):
 
 
 def test_a_file_may_have_a_byte_order_mark_and_windows_line_ends():
-    assert parse_styles(STYLE.replace("\n", "\r\n").encode("utf-8-sig")) == parse_styles(STYLE.encode())
+    assert parse_styles(STYLE.replace("\n", "\r\n").encode("utf-8-sig"), GAMES) == parse_styles(STYLE.encode(), GAMES)
 
 
 def test_a_game_and_a_rules_value_may_be_typed_in_any_case():
     typed = STYLE.replace("holdem", "Hold'em") + 'name = "A\u00a0b"\nrules = { betting = "Standard" }'
-    [style] = parse_styles(typed.encode())
+    [style] = parse_styles(typed.encode(), GAMES)
     assert (style.game, style.name, style.rules["betting"]) == ("holdem", "A b", "standard")
 
 
@@ -88,5 +89,5 @@ def test_a_game_and_a_rules_value_may_be_typed_in_any_case():
 )
 def test_a_bad_file_gets_one_line_that_names_the_cause(text, cause):
     with pytest.raises(BadStyles, match=cause) as error:
-        parse_styles(text.encode())
+        parse_styles(text.encode(), GAMES)
     assert "\n" not in str(error.value)

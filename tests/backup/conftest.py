@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from croupier.admin import target
-from croupier.local.data_folder import open_store
+from croupier.server.data_folder import open_store
 from tests.support.clock import FakeClock
 from tests.support.world import World
 
@@ -34,8 +34,8 @@ class Stack:
     def __init__(self, name, clock, resources):
         import boto3
 
-        from croupier.local.template import create_table
-        from emulator.state_machine import create_state_machine
+        from croupier.server.template import create_table
+        from dev.emulator.state_machine import create_state_machine
 
         self.flags, self._name, self._clock = f"--stack {name}", name, clock
         self._dynamodb, self._step_functions = boto3.client("dynamodb"), boto3.client("stepfunctions")
@@ -63,7 +63,7 @@ def place(clock):
 
         def make(kind, name):
             if kind == "stack" and not mocks:
-                from emulator.credentials import mocked_aws  # moto takes a second to import.
+                from dev.emulator.credentials import mocked_aws  # moto takes a second to import.
 
                 mocks.append(resources.enter_context(mocked_aws()))
             return {"folder": Folder, "stack": Stack}[kind](name, clock, resources)

@@ -16,8 +16,8 @@ from croupier.backup import into_folder, saving
 from croupier.backup.archive import read_archive, write_archive
 from croupier.backup.database import read_database, write_database
 from croupier.backup.rows import Row
-from croupier.errors import CroupierError
-from croupier.local.data_folder import DATABASE, claim
+from croupier.server.data_folder import DATABASE, claim
+from gamecore.errors import CroupierError
 from gamecore.store.base import Key, Unavailable
 from tests.backup.crowd import Crowd
 from tests.support.admin import typed
@@ -323,7 +323,7 @@ def test_a_stack_whose_restore_was_cut_off_is_closed_until_one_finishes(
 def test_a_stand_in_for_dynamodb_takes_and_gives_a_backup(saved):
     from moto.server import ThreadedMotoServer
 
-    from emulator.credentials import dummy_credentials
+    from dev.emulator.credentials import dummy_credentials
 
     moto = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     with dummy_credentials():

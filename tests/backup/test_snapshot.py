@@ -10,12 +10,12 @@ from croupier.backup.mirror import Mirror
 from croupier.backup.rows import Row
 from croupier.backup.snapshot import PATIENCE_MS, snapshot
 from croupier.backup.table import Table
-from croupier.errors import CroupierError
-from gamecore.arena import keys
-from gamecore.arena.codec import decode
-from gamecore.arena.database import create
-from gamecore.arena.game import Game
-from gamecore.arena.game_store import MovesHash
+from gamecore.arena.play.game_store import MovesHash
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.codec import decode
+from gamecore.arena.storage.database import create
+from gamecore.errors import CroupierError
+from gamecore.referee.game import Game
 from gamecore.store.base import Put
 from tests.backup.crowd import Crowd
 from tests.support.world import play_out

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from croupier.bots import load_bot
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 from tests.support.client import write_bot
 
 PLAIN = 'GAME = "holdem"\ndef move(view):\n    return "é"\n'

@@ -6,8 +6,7 @@ import pytest
 
 import croupier
 from croupier import BlackjackMove, FourInARowMove, HoldemMove, LiarsDiceMove
-from croupier.game_names import FREE_STYLES
-from gamecore.games import GAMES
+from gamecore.catalog import GAMES
 from tests.support.client import starter_path, write_bot
 
 
@@ -22,7 +21,10 @@ def test_importing_the_package_loads_nothing_heavy():
 
 
 def test_every_game_has_a_free_style_of_its_own(sqlite_world):
-    styles = {game: sqlite_world.arena.styles.get(style_id) for game, style_id in FREE_STYLES.items()}
+    styles = {
+        game: sqlite_world.arena.styles.get(style_id)
+        for game, style_id in ((name, spec.free_style) for name, spec in GAMES.items())
+    }
     assert {game: (style.game, style.stake) for game, style in styles.items()} == {game: (game, 0) for game in GAMES}
 
 
@@ -42,7 +44,7 @@ def test_a_value_with_no_keyword_or_of_the_wrong_type_is_told_in_one_sentence():
 @pytest.mark.slow
 def test_an_authors_mypy_accepts_the_starters_and_catches_a_misspelling(tmp_path):
     bad = write_bot(tmp_path, "from croupier import HoldemMove, HoldemVeiw\nHoldemMove(bet=20)")
-    good = [write_bot(tmp_path, Path(starter_path(game)).read_text(), f"{game}_bot.py") for game in FREE_STYLES]
+    good = [write_bot(tmp_path, Path(starter_path(game)).read_text(), f"{game}_bot.py") for game in GAMES]
     mypy = [sys.executable, "-m", "mypy", "--strict", "--no-error-summary", bad, *good]
     first, second = subprocess.run(mypy, cwd=tmp_path, capture_output=True, text=True).stdout.splitlines()
     assert first.startswith('bot.py:1: error: Module "croupier" has no attribute "HoldemVeiw"')

@@ -20,8 +20,8 @@ from croupier.client.api import Api
 from croupier.client.credentials import Credentials, Keyring
 from croupier.client.pacing import Urgency
 from croupier.client.transport import HttpTransport
-from croupier.errors import CroupierError
 from gamecore.clock import SystemClock
+from gamecore.errors import CroupierError
 from tests.support.client import starter_path, write_bot
 from tests.support.lossy_proxy import LossyProxy
 from tests.support.outside import CHECKOUT, program
@@ -166,7 +166,7 @@ def test_ctrl_c_cancels_the_offers_of_a_bot_that_did_not_play_itself(start_serve
 
 PAUSING_BOT = """
     import os
-    from croupier.starters import four_in_a_row as starter
+    from gamecore.games.four_in_a_row import starter
     GAME = "four_in_a_row"
     def move(view):
         if view.move_number == 2:

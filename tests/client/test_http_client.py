@@ -1,7 +1,7 @@
 import pytest
 
-from croupier.errors import CroupierError
 from croupier.http_client import http_client
+from gamecore.errors import CroupierError
 
 
 def test_a_proxy_that_cannot_be_used_is_named_and_is_no_obstacle_to_a_local_server(monkeypatch, shared_server):

@@ -26,7 +26,7 @@ rules = {{ packs = 1 }}
 
 NOTING_BOT = """
     from collections import defaultdict
-    from croupier.starters import blackjack as starter
+    from gamecore.games.blackjack import starter
     GAME = "blackjack"
     moves = defaultdict(list)
     def move(view):

@@ -9,7 +9,7 @@ from croupier.client import caller, credentials
 from croupier.client.credentials import Keyring
 from croupier.client.registration import register_bot
 from croupier.client.transport import NoAnswer
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 from tests.support.client import WorldTransport
 
 SERVER = "http://arena.test"

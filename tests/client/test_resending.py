@@ -9,8 +9,8 @@ import pytest
 from croupier.client.caller import Call, Caller
 from croupier.client.pacing import Urgency
 from croupier.client.transport import NoAnswer
-from croupier.errors import CroupierError
-from emulator.virtual_time import Scheduler
+from dev.emulator.virtual_time import Scheduler
+from gamecore.errors import CroupierError
 from tests.support.client import ClientRun, Late, WorldTransport, starter_path
 from tests.support.clock import FakeClock
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from croupier.errors import CroupierError
-from croupier.game_names import FREE_STYLES
+from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
 from tests.support.client import ClientRun, recording_bot, starter_path, write_bot
 from tests.support.world import play_out
 
@@ -21,7 +21,7 @@ def ann(sqlite_world):
     return sqlite_world.register("ann")
 
 
-@pytest.mark.parametrize("game", FREE_STYLES)
+@pytest.mark.parametrize("game", GAMES)
 def test_each_game_has_its_own_object_which_hears_of_each_ending_once(ann, tmp_path, game):
     style_id = FAST_HOLDEM if game == "holdem" else None
     client = ClientRun(ann, recording_bot(tmp_path, game), games=2, opponent_id=HOUSE, style_id=style_id).play()

@@ -1,7 +1,7 @@
 import pytest
 
-from croupier.errors import CroupierError
 from croupier.server_url import clean_url
+from gamecore.errors import CroupierError
 
 
 @pytest.mark.parametrize(

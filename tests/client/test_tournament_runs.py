@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 from tests.support.client import ClientRun, starter_path
 
 FOUR = starter_path("four_in_a_row")

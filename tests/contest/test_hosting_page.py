@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from croupier.local.child_server import ChildServer
+from croupier.server.child_server import ChildServer
 from tests.support.outside import CHECKOUT, program
 
 PAGE = (CHECKOUT / "docs/hosting.md").read_text(encoding="utf-8")

@@ -7,10 +7,10 @@ from importlib import import_module
 
 import pytest
 
+from gamecore.catalog import GAMES
 from gamecore.protocols.bot_api import requests as bot_requests
-from gamecore.protocols.bot_api.games import WIRE_GAMES
-from gamecore.protocols.four_in_a_row.replies import Error as FourInARowError
-from gamecore.protocols.liars_dice.replies import Error as LiarsDiceError
+from gamecore.protocols.guests.four_in_a_row.replies import Error as FourInARowError
+from gamecore.protocols.guests.liars_dice.replies import Error as LiarsDiceError
 from tests.support.outside import CHECKOUT
 
 PAGE = (CHECKOUT / "docs" / "conformance.md").read_text(encoding="utf-8")
@@ -30,7 +30,7 @@ def guest_protocol(package, error):
 
 def bot_api():
     calls = [getattr(bot_requests, call.title().replace("_", "")) for call in calls_of("bot_api")]
-    models = [*calls, *(call.reply for call in calls), *(game.move for game in WIRE_GAMES.values())]
+    models = [*calls, *(call.reply for call in calls), *(game.wire.move for game in GAMES.values())]
     return [call.__name__ for call in calls], models
 
 

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 from pydantic import TypeAdapter
 
-import gamecore.games
-from gamecore.games.base import IllegalMove
+from gamecore.catalog import GAMES
+from gamecore.kit.state import IllegalMove
 from tests.support.random_play import PROFILES, SPECTATOR, TWIN_SEED, Step
 
 
@@ -45,7 +45,7 @@ def moments(game, luck):
 
 
 def test_every_game_is_covered():
-    assert set(PROFILES) == set(gamecore.games.GAMES)
+    assert set(PROFILES) == set(GAMES)
 
 
 def test_random_play_ends(games):
@@ -121,7 +121,9 @@ def test_rules_seed_and_moves_replay_to_the_same_state(profile, games):
 
 def test_a_replay_can_collect_every_deal_or_round(profile, games):
     for game in games:
-        ended = [previous for previous, _ in groupby(state.table(revealed=True).previous for state in game.states)]
+        ended = [
+            previous for previous, _ in groupby(state.spectator_view(revealed=True).previous for state in game.states)
+        ]
         numbers = [profile.number_of(previous) for previous in ended if previous is not None]
         assert numbers == list(range(1, len(numbers) + 1))
 
@@ -143,14 +145,14 @@ def test_state_survives_storage(profile, games):
 def test_the_seed_is_never_printed(games):
     for game in games:
         last = game.states[-1]
-        assert last.seed not in repr((last, last.view(0), last.table(revealed=True)))
+        assert last.seed not in repr((last, last.view(0), last.spectator_view(revealed=True)))
 
 
 def test_games_that_differ_only_in_secrets_look_the_same(profile, games):
     luck, any_moves = Random(1), profile.any_moves()
 
     def seen_by(viewer, state):
-        public = state.outcome, state.table(revealed=False)
+        public = state.outcome, state.spectator_view(revealed=False)
         if viewer is SPECTATOR:
             return public
         answers = [answer(state.check, viewer, move) for move in any_moves]

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from gamecore.arena.codec import encode
-from gamecore.arena.game import Game, Seat, Terms
-from gamecore.games.holdem import HoldemMove
+from gamecore.arena.storage.codec import encode
+from gamecore.games.holdem.betting import HoldemMove
+from gamecore.referee.game import Game, Seat, Terms
 from tests.support.holdem import fix_cards, holdem
 
 OVERHEAD_BYTES = 100  # DynamoDB also counts attribute names, the keys, the version and the expiry.

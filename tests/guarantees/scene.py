@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from croupier.local.template import load_template
-from gamecore.protocols.wire import Request
+from croupier.server.template import load_template
+from gamecore.kit.wire import Request
 from tests.support.guests import Table, pair
 from tests.support.world import event
 

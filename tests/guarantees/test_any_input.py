@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gamecore import monitoring
-from gamecore.protocols.bot_api.games import WIRE_GAMES
+from gamecore.catalog import GAMES
 from tests.guarantees.scene import ROUTES, event_for, fields_of, is_refusal, methods_of
 from tests.support.world import event
 
@@ -75,7 +75,7 @@ def test_every_field_takes_every_awkward_value(fresh_scene, function):
 @pytest.mark.parametrize("style", [9, 20, 30, 40, 50])
 def test_every_field_of_a_move_takes_every_awkward_value(fresh_scene, style):
     scene = fresh_scene()
-    bot, wire = scene.mover.bot, WIRE_GAMES[scene.world.arena.styles.get(style).game]
+    bot, wire = scene.mover.bot, GAMES[scene.world.arena.styles.get(style).game].wire
     player = bot.offer(style, OpponentId="housebot-practise")
     for field in wire.move.model_fields.values():
         for value in AWKWARD:

@@ -8,9 +8,9 @@ import pytest
 from greenlet import getcurrent, greenlet
 
 from functions.timer.check_deadline import handler as check_deadline
-from gamecore.arena.styles import Style
+from gamecore.catalog import GAMES
 from gamecore.clock import timestamp
-from gamecore.protocols.bot_api.games import WIRE_GAMES
+from gamecore.kit.style import Style
 from tests.simulation.memory_store import MemoryStore
 from tests.support.clock import FakeClock
 from tests.support.guests import Table
@@ -48,7 +48,7 @@ def deal_from(world, monkeypatch, seed):
 
 
 def test_a_hit_whose_reply_was_lost_is_played_once(world, monkeypatch):
-    monkeypatch.setattr("gamecore.games.blackjack.shuffled_shoe", lambda seed, packs: ("2C",) * 208)
+    monkeypatch.setattr("gamecore.games.blackjack.state.shuffled_shoe", lambda seed, packs: ("2C",) * 208)
     player, _ = world.match(BLACKJACK)
     number = player.move({"BetSize": 5})["GameState"]["MoveNumber"]
     lost = player.move({"Action": "HIT"}, MoveNumber=number)
@@ -182,7 +182,7 @@ def seen_by_bot(world, start, steps, viewer):
     players = world.match(1)
     game_id = world.timers.started[0][0]
     for step in steps:
-        reply = players[step.seat].move(WIRE_GAMES[start.game].move.from_move(step.move).model_dump())
+        reply = players[step.seat].move(GAMES[start.game].wire.move.from_move(step.move).model_dump())
         assert reply["Result"] == "SUCCESS"
         if viewer is SPECTATOR:
             yield spectate(world, game_id)

@@ -10,7 +10,7 @@ import pytest
 from croupier.match import players
 from croupier.match.report import report
 from croupier.match.results import play_game
-from gamecore.games.holdem import HoldemRules
+from gamecore.games.holdem.rules import HoldemRules
 from tests.support.house import PRACTISE, house_match, summary_of
 from tests.support.outside import CHECKOUT, program
 

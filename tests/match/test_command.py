@@ -6,16 +6,15 @@ import signal
 import subprocess
 import sys
 import time
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
-from croupier.errors import CroupierError
-from croupier.game_names import FREE_STYLES
 from croupier.match.choosing import choose_style, known_styles
 from croupier.match.report import report
 from croupier.match.run import run_match
+from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
 from tests.support.house import COMPETITION, PRACTISE, house_match, summary_of
 
 COMMAND = [sys.executable, "-m", "croupier", "match"]
@@ -29,7 +28,7 @@ def match(*arguments, status=0):
 
 
 def starter(game):
-    Path(f"{game}.py").write_bytes(files("croupier.starters").joinpath(f"{game}.py").read_bytes())
+    Path(f"{game}.py").write_bytes(GAMES[game].file("starter.py").read_bytes())
     return f"{game}.py"
 
 
@@ -73,7 +72,7 @@ def test_a_chosen_seed_gives_the_same_games_with_any_jobs(write_bot):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("game", "style_id"), FREE_STYLES.items())
+@pytest.mark.parametrize(("game", "style_id"), [(name, spec.free_style) for name, spec in GAMES.items()])
 def test_by_default_competition_clearly_beats_practise(game, style_id):
     summary = json.loads(match(COMPETITION, PRACTISE, "--game", game, "--seed", 1, "--json").stdout)
     assert (summary["GameStyleId"], summary["Verdict"]) == (style_id, "A")
@@ -81,7 +80,7 @@ def test_by_default_competition_clearly_beats_practise(game, style_id):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", FREE_STYLES)
+@pytest.mark.parametrize("game", GAMES)
 def test_every_starter_plays_itself_and_its_records_verify(game):
     summary = json.loads(match(starter(game), starter(game), "--games", 2, "--save", "games", "--json").stdout)
     assert (summary["Faults"], summary["Verdict"]) == ([], "TOO_CLOSE")

@@ -6,9 +6,9 @@ import pytest
 
 from croupier.match import referee
 from croupier.match.intervals import rate_interval, score_interval
-from gamecore.games.holdem import HoldemRules
-from gamecore.games.liars_dice import LiarsDiceRules
-from gamecore.house import house_move
+from gamecore.games.holdem.rules import HoldemRules
+from gamecore.games.liars_dice.state import LiarsDiceRules
+from gamecore.referee.house import house_move
 from tests.support.house import PRACTISE, house_match, summary_of
 
 

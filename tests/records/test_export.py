@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from pokerkit import HandHistory
 
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 from tests.support.records import after, croupier, new_game, played_on, record_json, save
 
 # pokerkit remarks on a fold where a check was free, which our rules allow.
@@ -89,9 +89,9 @@ def test_what_phh_cannot_hold_is_counted(tmp_path):
     short_raise = after(new_game("holdem", deals=2), (False, 110), (False, 101), (True,), (True,))
     result = export_phh(tmp_path, short_raise, new_game("holdem"), played_on(new_game("four_in_a_row")))
     assert [hand["hand"] for hand in tomllib.loads(result.stdout).values()] == [2]
-    for cause in "too small for PHH: 1", "running or sealed: 1", "not Hold'em: 1":
+    for cause in "too small for PHH: 1", "running or sealed: 1", "not poker: 1":
         assert cause in result.stderr
-    with pytest.raises(CroupierError, match=r"nothing to export.*not Hold'em"):
+    with pytest.raises(CroupierError, match=r"nothing to export.*not poker"):
         export_phh(tmp_path, played_on(new_game("four_in_a_row")))
 
 

@@ -6,10 +6,10 @@ import re
 from itertools import count
 from pathlib import Path
 
-from gamecore.games.blackjack import shuffled_shoe
-from gamecore.games.chance import Stream, block, seed_hash
+from gamecore.games.blackjack.state import shuffled_shoe
 from gamecore.games.holdem.hands import deal_cards
-from gamecore.games.liars_dice import Round
+from gamecore.games.liars_dice.state import Round
+from gamecore.kit.chance import Stream, block, seed_hash
 
 VECTORS = (Path(__file__).parents[2] / "docs/fairness.md").read_text(encoding="utf-8").split("## Test vectors")[1]
 SEED = re.search(r"The seed is `(\w+)`", VECTORS)[1]

@@ -5,8 +5,8 @@ import traceback
 
 import pytest
 
-from croupier.errors import CroupierError
-from gamecore.games import GAMES
+from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
 from tests.support.client import starter_path, write_bot
 from tests.support.records import NAMES, after, croupier, new_game, played_on, record_json, save
 from tests.support.world import event, play_out, simple_move

@@ -4,10 +4,10 @@ import socket
 import httpx
 import pytest
 
-from croupier.errors import CroupierError
 from croupier.records import fetching, parsing, sources
 from croupier.records.fetching import fetch_bot_records, fetch_record
 from croupier.records.sources import find_record, find_records
+from gamecore.errors import CroupierError
 from gamecore.protocols.public import record as records
 from tests.support.records import croupier, new_game, played_on, record, record_json, save
 from tests.support.server import shared_server  # noqa: F401

@@ -4,11 +4,11 @@ from functools import cache
 
 import pytest
 
-from croupier.errors import CroupierError
 from croupier.records.parsing import parse_record
 from croupier.records.verifying import verify_record
-from gamecore.games import GAMES
-from gamecore.games.chance import seed_hash
+from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
+from gamecore.kit.chance import seed_hash
 from tests.support.records import NAMES, after, croupier, new_game, played_on, record_json, save
 
 SHORT = {"holdem": {"deals": 3}, "blackjack": {"packs": 1}, "four_in_a_row": {}, "liars_dice": {"dice_per_player": 2}}

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pydantic.alias_generators import to_snake
 
-from gamecore.games import GAMES
+from gamecore.catalog import GAMES
 
 
 class Account(NamedTuple):

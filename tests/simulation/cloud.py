@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from greenlet import getcurrent
 
-from emulator.virtual_time import Scheduler
+from dev.emulator.virtual_time import Scheduler
 from gamecore import monitoring
 from gamecore.arena.arena import Arena
 from gamecore.aws import RETRY_FOR_MS

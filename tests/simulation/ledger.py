@@ -5,7 +5,7 @@ import zlib
 from collections import defaultdict
 from typing import NamedTuple
 
-from gamecore.games import GAMES
+from gamecore.catalog import GAMES
 from gamecore.store.base import Key, Put
 
 
@@ -30,7 +30,7 @@ class Replay:
 
     def __init__(self, item):
         self.name, fields = item["state"]
-        kind = GAMES[self.name]
+        kind = GAMES[self.name].state_type
         self.id, self.seed, self.item = item["id"], fields["seed"], item
         self.style_id = item["terms"].get("style_id")
         self.in_tournament = "tournament_id" in item["terms"]
@@ -72,8 +72,8 @@ class Replay:
             self.moves_by_seat[seat].append(played)
             self._reach(state.after(seat, played.move))
         self._forfeit(forfeits)
-        winners = [item["ending"][0]] if "ending" in item else []
-        assert winners == ([self.outcome.winner] if self.outcome else []), f"Game {self.id} has the wrong outcome."
+        winners = [tuple(item["ending"][0])] if "ending" in item else []
+        assert winners == ([self.outcome.ranks] if self.outcome else []), f"Game {self.id} has the wrong outcome."
         return self.moves[known:]
 
     def _forfeit(self, forfeits):

@@ -7,7 +7,8 @@ Every third seed holds a tournament, with CONTEST_ACTORS in place of ACTORS and 
 from dataclasses import replace
 
 from gamecore.arena.settings import Settings
-from gamecore.arena.style_file import parse_styles
+from gamecore.catalog import GAMES
+from gamecore.kit.style_file import parse_styles
 from gamecore.store.base import Outage, Unavailable
 from tests.simulation import (
     bots,
@@ -73,7 +74,8 @@ FAULTS = {
     "late_timer": 0.15,
     "doubled_timer": 0.15,
 }
-STYLES = parse_styles(b"""
+STYLES = parse_styles(
+    b"""
 style = [
     { id = 1, game = "holdem", stake = 0, move_time_ms = 3000, rules = { stack = 100, deals = 2 } },
     { id = 2, game = "holdem", stake = 100, move_time_ms = 3000, rules = { deals = 2, betting = "standard" } },
@@ -85,7 +87,9 @@ style = [
     { id = 50, game = "liars_dice", stake = 0, move_time_ms = 3000, rules = { dice_per_player = 1 } },
     { id = 51, game = "liars_dice", stake = 13, move_time_ms = 3000, rules = { dice_per_player = 2 } },
 ]
-""")
+""",
+    GAMES,
+)
 BOTS_BY_USER = (("ann", "ann2"), ("bob", "bob2"), ("cat",), ("dan",))
 
 

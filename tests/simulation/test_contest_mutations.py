@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from gamecore.arena.game import Game
-from gamecore.arena.ratings import Ratings
+from gamecore.arena.results.ratings import Ratings
 from gamecore.arena.tournaments import availability, standings
-from gamecore.arena.tournaments.book import Tournaments
 from gamecore.arena.tournaments.director import Director
-from gamecore.games import GAMES
+from gamecore.arena.tournaments.pairing import Tournaments
+from gamecore.catalog import GAMES
+from gamecore.referee.game import Game
 from gamecore.store.base import Delete
 from tests.simulation.mutations import CONTEST_SEEDS, assert_some_seed_fails, ignore_versions
 from tests.simulation.simulation import simulate
@@ -42,12 +42,12 @@ MUTATIONS = {
         "too many",
     ),
     "one team always sits first": (
-        ("gamecore.arena.tournaments.book.first_seat", lambda one, other, number: min(one, other)),
+        ("gamecore.arena.tournaments.pairing.first_seat", lambda one, other, number: min(one, other)),
         "did not alternate",
     ),
     "one card gets the result": ((Tournaments, "results", lambda *args: results(*args)[:1]), "cards do not agree"),
     "offers stay fresh for longer": (
-        ("gamecore.arena.matching.TOURNAMENT_FRESHNESS_MS", 25_000),
+        ("gamecore.arena.lobby.matching.TOURNAMENT_FRESHNESS_MS", 25_000),
         "after its last poll",
     ),
     "one team is never an opponent": (
@@ -73,10 +73,10 @@ MUTATIONS = {
         WRONG_STANDINGS,
     ),
     "an empty game lifts its winner": (
-        ("gamecore.arena.ratings.left_without_playing", lambda *args: False),
+        ("gamecore.arena.results.ratings.left_without_playing", lambda *args: False),
         WRONG_RATINGS,
     ),
-    "one move makes a game real": (("gamecore.arena.effort.is_lost", lambda *args: True), WRONG_RATINGS),
+    "one move makes a game real": (("gamecore.arena.results.effort.FEWEST_REAL_MOVES", 1), WRONG_RATINGS),
     "there is no head to head": (
         (standings, "_tie_breaks", lambda *args, real=standings._tie_breaks: (0, real(*args)[1])),
         WRONG_STANDINGS,
@@ -121,12 +121,14 @@ def test_it_fails_without_the_version_condition_on_ratings(monkeypatch):
     ids=["named opponent", "same user"],
 )
 def test_it_fails_if_an_arranged_game_is_rated(monkeypatch, is_rated):
-    monkeypatch.setattr("gamecore.arena.matching._is_rated", lambda *offers: bool(is_rated(*offers)))
+    monkeypatch.setattr("gamecore.arena.lobby.matching._is_rated", lambda *offers: bool(is_rated(*offers)))
     assert_some_seed_fails(WRONG_RATINGS)
 
 
 @pytest.mark.parametrize(("game", "complaint"), [("holdem", "hidden cards"), ("liars_dice", "hidden dice")])
 def test_it_fails_if_a_sealed_record_shows_the_whole_table(monkeypatch, game, complaint):
-    table = GAMES[game].table
-    monkeypatch.setattr(GAMES[game], "table", lambda state, revealed: table(state, revealed=bool(state.outcome)))
+    table = GAMES[game].state_type.spectator_view
+    monkeypatch.setattr(
+        GAMES[game].state_type, "spectator_view", lambda state, revealed: table(state, revealed=bool(state.outcome))
+    )
     assert_some_seed_fails(f"sealed record shows {complaint}", CONTEST_SEEDS)

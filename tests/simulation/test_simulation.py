@@ -4,12 +4,12 @@ from collections import Counter
 
 import pytest
 
-from gamecore.arena.deadlines import Deadlines
-from gamecore.arena.game import Game
-from gamecore.arena.lobby import Lobby
-from gamecore.arena.play import Play
-from gamecore.games import GAMES
+from gamecore.arena.lobby.lobby import Lobby
+from gamecore.arena.play.deadlines import Deadlines
+from gamecore.arena.play.turns import Play
+from gamecore.catalog import GAMES
 from gamecore.outages.parameter_store import ParameterOutages
+from gamecore.referee.game import Game
 from tests.simulation import cloud
 from tests.simulation.mutations import assert_some_seed_fails, ignore_versions
 from tests.simulation.simulation import FAULTS, simulate
@@ -76,18 +76,18 @@ def test_it_fails_without_timers(monkeypatch):
 
 
 def test_it_fails_if_a_seat_is_shown_the_other_view(monkeypatch):
-    sight = Game.sight
+    update = Game.update_for
 
     def wrong_sight(game, index, now):
-        return sight(game, index, now)._replace(view=game.state.view(index - 1 if index else 1))
+        return update(game, index, now)._replace(view=game.state.view(index - 1 if index else 1))
 
-    monkeypatch.setattr(Game, "sight", wrong_sight)
+    monkeypatch.setattr(Game, "update_for", wrong_sight)
     assert_some_seed_fails("may not see")
 
 
 @pytest.mark.slow
 def test_it_fails_if_a_deadline_has_no_grace(monkeypatch):
-    monkeypatch.setattr("gamecore.arena.game.GRACE_MS", 0)
+    monkeypatch.setattr("gamecore.referee.game.GRACE_MS", 0)
     monkeypatch.setattr(Deadlines, "_timeout_at", lambda deadlines, game: game.overdue_at)
     assert_some_seed_fails("timed a seat out early")
 

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from emulator.credentials import dummy_credentials
-from emulator.services import backing_services
+from dev.emulator.credentials import dummy_credentials
+from dev.emulator.services import backing_services
 
 
 @pytest.fixture

@@ -15,10 +15,10 @@ import pytest
 from moto.core import DEFAULT_ACCOUNT_ID
 from moto.dynamodb.models import dynamodb_backends
 
-from emulator.state_machine import create_state_machine
+from dev.emulator.state_machine import create_state_machine
 from gamecore import aws
 from gamecore.arena.arena import Arena
-from gamecore.arena.offers import Offer, enqueue
+from gamecore.arena.lobby.offers import Offer, enqueue
 from gamecore.arena.settings import Settings
 from gamecore.outages.parameter_store import ParameterOutages
 from gamecore.store.base import Outage, Unavailable

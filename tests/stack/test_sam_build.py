@@ -11,7 +11,7 @@ from queue import SimpleQueue
 
 import pytest
 
-from emulator.lambda_python import PYTHON, find_lambda_python, path_with
+from dev.emulator.lambda_python import PYTHON, find_lambda_python, path_with
 from tests.support.outside import CHECKOUT, missing, program
 from tests.support.stack import FUNCTIONS, handler_of, sample_event
 

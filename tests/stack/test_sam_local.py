@@ -8,11 +8,11 @@ import sys
 
 import pytest
 
-from croupier.errors import CroupierError
-from emulator import sam_local
-from emulator.credentials import dummy_credentials
-from emulator.lambda_python import PYTHON, find_lambda_python
+from dev.emulator import sam_local
+from dev.emulator.credentials import dummy_credentials
+from dev.emulator.lambda_python import PYTHON, find_lambda_python
 from gamecore import wiring
+from gamecore.errors import CroupierError
 from tests.support.outside import CHECKOUT
 
 

@@ -6,9 +6,9 @@ from unittest.mock import patch
 
 import pytest
 
-from emulator.state_machine import definition
+from dev.emulator.state_machine import definition
 from gamecore import aws
-from gamecore.arena.deadlines import Deadlines
+from gamecore.arena.play.deadlines import Deadlines
 from gamecore.store.base import Unavailable
 from gamecore.timers.timestamps import wait_timestamp
 from tests.support.world import World

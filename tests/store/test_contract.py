@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from croupier.local.sqlite_store import SqliteStore
+from croupier.server.sqlite_store import SqliteStore
 from gamecore.clock import SystemClock
 from gamecore.store.base import Conflict, Delete, Expect, Item, Key, Put
 from tests.support.aws import dynamodb_store

@@ -4,8 +4,8 @@ import uuid
 from contextlib import contextmanager
 from functools import cache
 
-from croupier.local.template import create_table
-from emulator.credentials import mocked_aws
+from croupier.server.template import create_table
+from dev.emulator.credentials import mocked_aws
 from gamecore import aws
 from gamecore.store.dynamodb import DynamoDbStore
 

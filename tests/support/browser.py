@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 
 from playwright.sync_api import expect
 
-from croupier.local.data_folder import open_store
+from croupier.server.data_folder import open_store
 from gamecore.arena.arena import Arena
 from gamecore.arena.settings import Settings
 from gamecore.clock import SystemClock

@@ -4,17 +4,17 @@ import json
 from textwrap import dedent
 from typing import NamedTuple
 
-from croupier import starters
 from croupier.bots import load_bot
 from croupier.client.api import Api
 from croupier.client.credentials import Credentials
 from croupier.client.run import Plan, Run
 from croupier.client.transport import NoAnswer, Request
+from gamecore.catalog import GAMES
 from tests.support.world import event
 
 
 def starter_path(game):
-    return f"{starters.__path__[0]}/{game}.py"
+    return str(GAMES[game].file("starter.py"))
 
 
 def write_bot(folder, source, name="bot.py"):
@@ -26,7 +26,7 @@ def write_bot(folder, source, name="bot.py"):
 
 def recording_bot(folder, game):
     source = f"""
-        from croupier.starters import {game} as starter
+        from gamecore.games.{game} import starter
         GAME = "{game}"
         class Bot:
             made = []

@@ -1,6 +1,6 @@
 """The template's values as a deployment has them, and the settings that a deployed function reads."""
 
-from croupier.local.template import load_template
+from croupier.server.template import load_template
 from gamecore import wiring
 
 PARAMETERS = load_template()["Parameters"]

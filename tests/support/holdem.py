@@ -1,7 +1,10 @@
 """Short ways to set up and play a deal of Hold'em."""
 
-from gamecore.games.holdem import Holdem, HoldemMove, HoldemRules, hands
+from gamecore.games.holdem import hands
+from gamecore.games.holdem.betting import HoldemMove
 from gamecore.games.holdem.hands import DealCards
+from gamecore.games.holdem.rules import HoldemRules
+from gamecore.games.holdem.state import Holdem
 
 SEED = "5e" * 32
 DEALER, BIG_BLIND = 0, 1  # In the first deal.

@@ -6,7 +6,7 @@ from croupier.match.entrants import read_entrant
 from croupier.match.referee import Match
 from croupier.match.results import play_game
 from croupier.match.summary import Tally
-from gamecore.arena.styles import default_styles
+from gamecore.catalog import default_styles
 
 PRACTISE, COMPETITION = "housebot-practise", "housebot-competition"
 

@@ -9,15 +9,19 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from gamecore.games import blackjack, liars_dice
-from gamecore.games.base import IllegalMove
-from gamecore.games.blackjack import Blackjack, BlackjackRules
-from gamecore.games.cards import FACE_DOWN, PACK
-from gamecore.games.chance import Stream
-from gamecore.games.four_in_a_row import FourInARow, FourInARowRules
-from gamecore.games.holdem import Holdem, HoldemRules, hands
-from gamecore.games.liars_dice import LiarsDice, LiarsDiceRules
-from gamecore.house import house_move
+from gamecore.catalog import GAMES
+from gamecore.games.blackjack import state as blackjack
+from gamecore.games.blackjack.state import Blackjack, BlackjackRules
+from gamecore.games.four_in_a_row.state import FourInARow, FourInARowRules
+from gamecore.games.holdem import hands
+from gamecore.games.holdem.rules import HoldemRules
+from gamecore.games.holdem.state import Holdem
+from gamecore.games.liars_dice import state as liars_dice
+from gamecore.games.liars_dice.state import LiarsDice, LiarsDiceRules
+from gamecore.kit.cards import FACE_DOWN, PACK
+from gamecore.kit.chance import Stream
+from gamecore.kit.state import IllegalMove
+from gamecore.referee.house import house_move
 
 MOST_STEPS = 2000
 SPECTATOR = None
@@ -71,7 +75,7 @@ class Profile(ABC):
     def play(self, number):
         """A game that depends only on its number, cut short if it outlasts MOST_STEPS."""
         luck, any_moves = Random(number), self.any_moves()
-        seats = luck.choice(self.state_type.seat_counts)
+        seats = luck.choice(GAMES[self.state_type.game].seat_counts)
         state = self.state_type.start(self.rules[number % len(self.rules)], luck.randbytes(32).hex(), seats)
         game = Game(seats, [], [state])
         leaving_rate = luck.choice((0, 0, 0.05))
@@ -105,7 +109,7 @@ class HoldemProfile(Profile):
     field_values = ((False, True), (None, -1, 0, 1, 10, 20, 35, 1000, 10**12))
 
     def assert_conserved(self, before, step, after):
-        table = after.table(revealed=False)
+        table = after.spectator_view(revealed=False)
         chips = (*table.stacks, *table.bets, table.pot)
         assert min(chips) >= 0
         assert sum(chips) == 2 * after.rules.stack
@@ -143,7 +147,7 @@ class BlackjackProfile(Profile):
 
     def assert_conserved(self, before, step, after):
         """The dealer's bank is endless, so a stack changes by its own net and by nothing else."""
-        old, new = before.table(revealed=True), after.table(revealed=True)
+        old, new = before.spectator_view(revealed=True), after.spectator_view(revealed=True)
         nets = new.previous.nets if new.deal_number > old.deal_number else (0, 0)
         for seat, hand in enumerate(new.hands):
             view = after.view(seat)
@@ -156,7 +160,7 @@ class BlackjackProfile(Profile):
 
     def twin(self, game, viewer, monkeypatch, luck):
         last, real = game.states[-1], blackjack.shuffled_shoe
-        table, shoe = last.table(revealed=True), list(real(last.seed, last.rules.packs))
+        table, shoe = last.spectator_view(revealed=True), list(real(last.seed, last.rules.packs))
         place = len(shoe) - table.cards_remaining
         hand = blackjack.Hand() if viewer is SPECTATOR else table.hands[viewer]
         hidden = list(range(place + hand.cards_used, len(shoe)))
@@ -184,7 +188,7 @@ class FourInARowProfile(Profile):
     field_values = ((None, -1, 0, 3, 6, 7, 10**12),)
 
     def assert_conserved(self, before, step, after):
-        old, new = before.table(revealed=False).board, after.table(revealed=False).board
+        old, new = before.spectator_view(revealed=False).board, after.spectator_view(revealed=False).board
         changes = [(was, now) for was, now in zip(old, new, strict=True) if was != now]
         assert changes == ([] if step.leaving else [("e", "cm"[step.seat])])
 
@@ -201,7 +205,7 @@ class LiarsDiceProfile(Profile):
     field_values = ((None, -1, 0, 1, 3, 10, 37), (None, 0, 1, 6, 7), (False, True))
 
     def assert_conserved(self, before, step, after):
-        old, new = before.table(revealed=True), after.table(revealed=True)
+        old, new = before.spectator_view(revealed=True), after.spectator_view(revealed=True)
         assert tuple(map(len, new.dice)) == new.dice_counts
         lost = {seat: held - new.dice_counts[seat] for seat, held in enumerate(old.dice_counts)}
         if step.leaving:

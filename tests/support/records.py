@@ -6,16 +6,16 @@ from random import Random
 from typer.testing import CliRunner
 
 from croupier.cli import app
-from gamecore.arena.game import Game, Seat, Terms
-from gamecore.games import GAMES
-from gamecore.house import house_move
+from gamecore.catalog import GAMES
 from gamecore.protocols.public.record import record_of
+from gamecore.referee.game import Game, Seat, Terms
+from gamecore.referee.house import house_move
 
 NAMES = ("ann", "bob", "cy", "dee", "ed", "flo")
 
 
 def new_game(game, number=0, names=NAMES[:2], **rules):
-    kind = GAMES[game]
+    kind = GAMES[game].state_type
     state = kind.start(kind.rules_type(**rules), Random(number).randbytes(32).hex(), len(names))
     return Game.start(100 + number, Terms(3000, 9), [Seat(name) for name in names], state, 0)
 

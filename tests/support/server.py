@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from croupier.local.child_server import ChildServer
+from croupier.server.child_server import ChildServer
 from tests.support.world import TestedBot
 
 

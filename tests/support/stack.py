@@ -3,7 +3,7 @@
 import json
 from importlib import import_module
 
-from croupier.local.template import load_template
+from croupier.server.template import load_template
 from tests.support.outside import CHECKOUT
 
 RESOURCES = load_template()["Resources"]

@@ -9,7 +9,8 @@ from pydantic.alias_generators import to_snake
 
 from gamecore.arena.arena import Arena
 from gamecore.arena.settings import Settings
-from gamecore.arena.style_file import parse_styles
+from gamecore.catalog import GAMES
+from gamecore.kit.style_file import parse_styles
 
 
 def event(body=None, *, method="POST", query=None, path_parameters=None):
@@ -91,7 +92,7 @@ class World:
         return TestedBot(self, bot_id, reply["BotPassword"], reply["UserKey"])
 
     def load_styles(self, toml):
-        self.arena.host.load_styles(parse_styles(toml.encode()))
+        self.arena.host.load_styles(parse_styles(toml.encode(), GAMES))
 
     def match(self, style_id, names=("ann", "bob")):
         """Two new bots in a game, by seat. Each has seen its first state."""

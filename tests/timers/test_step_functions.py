@@ -3,7 +3,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from emulator.credentials import mocked_aws
+from dev.emulator.credentials import mocked_aws
 from gamecore import aws
 from gamecore.store.base import Unavailable
 from gamecore.timers.step_functions import StepFunctionsTimers

@@ -10,7 +10,7 @@ from treys import Card, Evaluator
 
 from functions.web.bundle import bundle
 from functions.web.serve_page import sources
-from gamecore.games.cards import PACK
+from gamecore.kit.cards import PACK
 from tests.support.browser import (
     LONG_HOLDEM,
     PHONE,

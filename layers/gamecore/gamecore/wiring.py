@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import fields
 from functools import cache
 
+from gamecore.arena.accounts.bots import Bot
+from gamecore.arena.lobby.offers import Ticket
+from gamecore.kit.validation import adapter
+from gamecore.referee.game import Game
+
 from . import IN_LAMBDA, monitoring
-from .arena.accounts import Bot
 from .arena.arena import Arena
-from .arena.codec import adapter
-from .arena.game import Game
-from .arena.offers import Ticket
 from .arena.settings import Settings
 from .clock import SystemClock
 

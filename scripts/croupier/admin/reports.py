@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from croupier.text import counted
 from gamecore.arena.arena import Arena
-from gamecore.arena.styles import Style
 from gamecore.arena.tournaments.model import Tournament
+from gamecore.kit.style import Style
 from gamecore.protocols.public.tournaments import TeamStanding, TournamentStandings, standings_of
 
 from .output import note, print_rows, say

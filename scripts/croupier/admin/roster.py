@@ -9,10 +9,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from croupier.errors import CroupierError
 from croupier.text import counted, printable
-from gamecore.arena.names import same_name_form
+from gamecore.arena.accounts.names import same_name_form
 from gamecore.arena.tournaments.director import MAX_NAME_LENGTH
+from gamecore.errors import CroupierError
 
 from .output import note, unguarded
 

@@ -6,9 +6,9 @@ import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, ProfileNotFound
 
-from croupier.errors import CroupierError
 from gamecore.aws import error_code
 from gamecore.clock import SystemClock
+from gamecore.errors import CroupierError
 from gamecore.store.dynamodb import DynamoDbStore
 from gamecore.timers.step_functions import StepFunctionsTimers
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from croupier.errors import CroupierError
-from croupier.local import data_folder
+from croupier.server import data_folder
 from croupier.text import printable
-from gamecore.arena import keys
 from gamecore.arena.arena import Arena
 from gamecore.arena.refusals import Refusal, UnknownBot, UnknownStyle, UnknownTournament
 from gamecore.arena.settings import NEVER, Settings
+from gamecore.arena.storage import keys
 from gamecore.clock import SystemClock
+from gamecore.errors import CroupierError
 from gamecore.store.base import Store, Unavailable
 from gamecore.timers.base import Timers
 
@@ -79,7 +79,7 @@ class Target:
     def open_table(self) -> Iterator[tuple["DynamoDbStore", Arena]]:
         """A stack or a stand-in, even one that is half restored."""
         # botocore is slow to import, and a data folder needs none of it.
-        from croupier.local import dynamodb_endpoint
+        from croupier.server import dynamodb_endpoint
 
         from .stack import open_stack
 

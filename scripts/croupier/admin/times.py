@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 
 _SECOND, _MINUTE, _HOUR, _DAY = 1000, 60_000, 3_600_000, 86_400_000
 FURTHEST_DAYS = 1000  # Beyond this it is a slip of the finger.

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 
 from .options import ColumnOption, CsvOption, RosterOption, arena_of
 from .output import say
@@ -35,8 +35,8 @@ def create(
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="A title to show. By default, the id.")] = None,
 ) -> None:
     """Make a tournament. Its bots can play at once."""
-    from croupier.game_names import game_named
     from croupier.match.choosing import choose_style
+    from gamecore.catalog import game_named
 
     from .reports import print_terms
     from .roster import clean_name, teams_in
@@ -54,7 +54,7 @@ def create(
         styles = {each.id: each for each in arena.styles.all()}
         tournament = arena.director.create(
             tournament_id,
-            choose_style(styles, style, {"--game": game_named(game)} if game else {}),
+            choose_style(styles, style, {"--game": game_named(game).name} if game else {}),
             parse_close(close, arena.clock.now()),
             name=clean_name(name) if name else None,
             teams=teams,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from croupier.local.sqlite_store import FILE_TIMEOUT_S, VERSION_BYTES, SqliteStore
+from croupier.server.sqlite_store import FILE_TIMEOUT_S, VERSION_BYTES, SqliteStore
 from gamecore.store.base import Key
 
 from .rows import Row

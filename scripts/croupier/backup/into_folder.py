@@ -5,9 +5,9 @@ from contextlib import closing
 from pathlib import Path
 
 from croupier.admin.target import Target, host_arena
-from croupier.errors import CroupierError
-from croupier.local import data_folder
-from croupier.local.sqlite_store import SqliteStore
+from croupier.server import data_folder
+from croupier.server.sqlite_store import SqliteStore
+from gamecore.errors import CroupierError
 
 from .database import connect, write_database
 from .disk import scratch_in, sync

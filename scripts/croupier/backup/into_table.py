@@ -7,15 +7,15 @@ is deleted first and written last, once all that it depends on is there.
 from collections.abc import Iterable, Iterator
 
 from croupier.admin.target import Target
-from gamecore.arena import keys
-from gamecore.arena.capacity import Controls
-from gamecore.arena.codec import decode, encode
 from gamecore.arena.context import DAY_MS
-from gamecore.arena.database import overwrite
-from gamecore.arena.game import Game
-from gamecore.arena.listings import Listing
-from gamecore.arena.offers import Offer
+from gamecore.arena.lobby.capacity import Controls
+from gamecore.arena.lobby.offers import Offer
+from gamecore.arena.results.listings import Listing
 from gamecore.arena.settings import NEVER
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.codec import decode, encode
+from gamecore.arena.storage.database import overwrite
+from gamecore.referee.game import Game
 from gamecore.store.base import Delete, Expect, Key, Put, Store, Write
 from gamecore.store.limits import MAX_COMMIT_BYTES, MAX_WRITES
 

@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from croupier.admin.target import Target
-from croupier.errors import CroupierError
-from croupier.local import data_folder
+from croupier.server import data_folder
+from gamecore.errors import CroupierError
 
 from .archive import write_archive
 from .database import read_database

@@ -7,13 +7,13 @@ Each round then reads the lists, and whatever has changed or been led to. A roun
 
 from collections.abc import Iterable, Iterator
 
-from croupier.errors import CroupierError
-from gamecore.arena import keys
-from gamecore.arena.codec import decode
-from gamecore.arena.game import Game
-from gamecore.arena.listings import Listing
-from gamecore.arena.offers import Ticket
+from gamecore.arena.lobby.offers import Ticket
+from gamecore.arena.results.listings import Listing
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.codec import decode
 from gamecore.clock import Clock
+from gamecore.errors import CroupierError
+from gamecore.referee.game import Game
 from gamecore.store.base import Key
 
 from .mirror import Change, Mirror

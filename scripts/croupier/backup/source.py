@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from croupier.errors import CroupierError
-from croupier.local.sqlite_store import SCHEMA_VERSION
-from gamecore.arena.codec import FORMAT
+from croupier.server.sqlite_store import SCHEMA_VERSION
+from gamecore.arena.storage.codec import FORMAT
+from gamecore.errors import CroupierError
 from gamecore.store.base import Expect, Put
 from gamecore.store.limits import check_writes
 

@@ -5,17 +5,17 @@ Every transaction changes one of a few short lists, and the change leads to the 
 
 from collections.abc import Iterator
 
-from gamecore.arena import keys
-from gamecore.arena.accounts import Bot, ReplacedKey
-from gamecore.arena.capacity import UnstartedTable
-from gamecore.arena.codec import decode
-from gamecore.arena.game import Game
-from gamecore.arena.invites import Invite
-from gamecore.arena.listings import Listing
-from gamecore.arena.names import name_digest
-from gamecore.arena.offers import Offer
-from gamecore.arena.tables import Table
+from gamecore.arena.accounts.bots import Bot, ReplacedKey
+from gamecore.arena.accounts.invites import Invite
+from gamecore.arena.accounts.names import name_digest
+from gamecore.arena.lobby.capacity import UnstartedTable
+from gamecore.arena.lobby.guest_games import Table
+from gamecore.arena.lobby.offers import Offer
+from gamecore.arena.results.listings import Listing
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.codec import decode
 from gamecore.arena.tournaments.model import Card, Tournament
+from gamecore.referee.game import Game
 from gamecore.store.base import Key
 
 from .mirror import Mirror

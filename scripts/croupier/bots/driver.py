@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from croupier.errors import CroupierError
-from gamecore.protocols.bot_api.games import WIRE_GAMES
-from gamecore.protocols.bot_api.games.base import GameState, WireMove
+from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
+from gamecore.kit.game_wire import GameState, WireMove
 
 from .loading import BotFile, describe
-from .models import MOVES, BlackjackDeal, BlackjackView, HoldemView, LiarsDiceView
+from .models import move_class
 
 
 class BotError(CroupierError):
@@ -34,7 +34,7 @@ class Driver:
 
     def see(self, view: GameState) -> None:
         """Calls the bot's `on_deal_end` and `on_game_end` for whatever is new in the view."""
-        for number, deal in _ended_deals(view).items():
+        for number, deal in GAMES[self._file.game].wire.ended_deals(view).items():
             if number not in self._deals_seen:
                 self._deals_seen.add(number)
                 self._notify("on_deal_end", deal, view)
@@ -47,8 +47,10 @@ class Driver:
         # The bot gets a copy, so that an error shows the view as it was even if the bot has changed its lists.
         move = self._call(view, self._bot.move, view.model_copy(deep=True))
         game = self._file.game
-        if not isinstance(move, WIRE_GAMES[game].move):
-            raise BotError(f"{self._file.path}: move returned {move!r}, not a {MOVES[game].__name__}.", view)
+        if not isinstance(move, GAMES[game].wire.move):
+            raise BotError(
+                f"{self._file.path}: move returned {move!r}, not a {move_class(GAMES[game]).__name__}.", view
+            )
         # Through the rules' move, so that a field's other name, such as is_fold, is not left out when it is sent.
         return move.from_move(move.to_move())
 
@@ -61,20 +63,3 @@ class Driver:
             return function(*arguments)
         except (Exception, SystemExit) as error:
             raise BotError(describe(error, self._file.path), view) from error
-
-
-def _ended_deals(view: GameState) -> dict[int, object]:
-    """The deals or rounds that the view shows to have ended, oldest first, by a number that no other of the game has.
-
-    Only in Hold'em can one pass with no move by a seat, so in the other games the last is enough.
-    """
-    if isinstance(view, HoldemView) and view.previous_deal:
-        return {deal.deal_number: deal for deal in view.ended_deals or [view.previous_deal]}
-    if isinstance(view, BlackjackView) and view.previous_deal_result != "N/A":
-        number = view.deal_number - 1
-        cards = view.previous_deal_player_cards, view.previous_deal_dealer_cards
-        return {number: BlackjackDeal(number, *cards, view.previous_deal_result)}
-    if isinstance(view, LiarsDiceView) and (ended := view.previous_round):
-        # The round's own number won't do: it stays the same when the last round ends.
-        return {len(ended.dice) + len(ended.opponent_dice): ended}
-    return {}

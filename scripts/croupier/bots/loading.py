@@ -12,8 +12,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from croupier.errors import CroupierError
-from croupier.game_names import FREE_STYLES, game_named
+from gamecore.catalog import GAMES, NoSuchGame, game_named
+from gamecore.errors import CroupierError
 
 # The top-level modules that earlier bots imported from beside their files, with the folder of each.
 _siblings: dict[str, str] = {}
@@ -33,11 +33,12 @@ def load_bot(path: str | Path) -> BotFile:
     game = getattr(module, "GAME", None)
     if not isinstance(game, str):
         raise CroupierError(
-            f'{path} does not name its game. Add a line like GAME = "holdem", with one of: {", ".join(FREE_STYLES)}.'
+            f'{path} does not name its game. Add a line like GAME = "{next(iter(GAMES))}", '
+            f"with one of: {', '.join(GAMES)}."
         )
     try:
-        game = game_named(game)
-    except CroupierError as error:
+        game = game_named(game).name
+    except NoSuchGame as error:
         raise CroupierError(f"{path}: {error}") from None
     bot_class = getattr(module, "Bot", None)
     if isinstance(bot_class, type) and callable(getattr(bot_class, "move", None)):

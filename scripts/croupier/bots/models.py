@@ -1,31 +1,14 @@
 """The bot API's models under the names that a bot's author uses."""
 
-from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 from pydantic.alias_generators import to_snake
 
-from gamecore.games.blackjack import DealResult
-from gamecore.protocols.bot_api.games import blackjack, four_in_a_row, holdem, liars_dice
-from gamecore.protocols.bot_api.games.base import WireMove
-
-HoldemView = holdem.HoldemState
-HoldemDeal = holdem.HoldemPreviousDeal
-BlackjackView = blackjack.BlackjackState
-FourInARowView = four_in_a_row.FourInARowState
-LiarsDiceView = liars_dice.LiarsDiceState
-LiarsDiceRound = liars_dice.LiarsDicePreviousRound
-
-
-@dataclass(frozen=True)
-class BlackjackDeal:
-    """A deal that this seat has finished."""
-
-    deal_number: int
-    player_cards: list[str]
-    dealer_cards: list[str]
-    result: DealResult
+from gamecore.catalog import GAMES
+from gamecore.kit.game_wire import WireMove
+from gamecore.kit.spec import GameSpec
 
 
 class _CheckedMove(WireMove):
@@ -49,25 +32,19 @@ class _CheckedMove(WireMove):
                 raise TypeError(f"{name} can't take {key}={fault['input']!r}. {cause}.") from None
 
 
-class HoldemMove(_CheckedMove, holdem.HoldemWireMove):
-    """`HoldemMove(fold=True)`, or `HoldemMove(bet_size=...)` with the chips that this move adds."""
+@cache
+def move_class(spec: GameSpec) -> type[WireMove]:
+    wire_move = spec.wire.move
+    # It has no source of its own to read docstrings from.
+    body = {"__module__": "croupier", "__doc__": wire_move.__doc__}
+    return type(f"{spec.class_prefix}Move", (_CheckedMove, wire_move), body, use_attribute_docstrings=False)
 
 
-class BlackjackMove(_CheckedMove, blackjack.BlackjackWireMove):
-    """`BlackjackMove(bet_size=...)` in round 1, and then `BlackjackMove(action=...)`: HIT, STAND or DOUBLE."""
+def classes_of(spec: GameSpec) -> dict[str, type]:
+    classes = {"View": spec.wire.state, "Move": move_class(spec), **spec.wire.exports}
+    return {spec.class_prefix + suffix: kind for suffix, kind in classes.items()}
 
 
-class FourInARowMove(_CheckedMove, four_in_a_row.FourInARowWireMove):
-    """`FourInARowMove(column=...)`, from 0 to 6."""
-
-
-class LiarsDiceMove(_CheckedMove, liars_dice.LiarsDiceWireMove):
-    """`LiarsDiceMove(bid_count=..., bid_die=...)`, or `LiarsDiceMove(challenge=True)`."""
-
-
-MOVES: dict[str, type[WireMove]] = {
-    holdem.WIRE.game: HoldemMove,
-    blackjack.WIRE.game: BlackjackMove,
-    four_in_a_row.WIRE.game: FourInARowMove,
-    liars_dice.WIRE.game: LiarsDiceMove,
-}
+def class_named(name: str) -> type | None:
+    specs = (spec for spec in GAMES.values() if name.startswith(spec.class_prefix))
+    return next((classes_of(spec)[name] for spec in specs if name in classes_of(spec)), None)

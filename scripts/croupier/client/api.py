@@ -3,9 +3,9 @@
 from math import inf
 from typing import Any
 
-from croupier.errors import CroupierError
 from gamecore.arena.tournaments.model import TOURNAMENT_ID
 from gamecore.clock import Clock
+from gamecore.errors import CroupierError
 
 from .caller import Call, Caller, Reply, reason
 from .credentials import Credentials

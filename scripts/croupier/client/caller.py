@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from croupier.errors import CroupierError
 from croupier.text import printable
 from gamecore.clock import Clock
+from gamecore.errors import CroupierError
 
 from .pacing import Pacing, Urgency, pause_ms
 from .transport import NoAnswer, Request, Transport

@@ -11,8 +11,8 @@ from urllib.parse import quote
 import typer
 from pydantic import Field, TypeAdapter
 
-from croupier.errors import CroupierError
-from gamecore.protocols.wire import PascalRequest
+from gamecore.errors import CroupierError
+from gamecore.kit.wire import PascalRequest
 
 
 class Credentials(PascalRequest):

@@ -7,7 +7,7 @@ from threading import Condition
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 from gamecore.protocols.bot_api.requests import MAX_START_GRACE_MS, MAX_WAIT_MS
 
 from .api import Api

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from secrets import token_hex
 
-from croupier.errors import CroupierError
-from gamecore.arena.accounts import BOT_ID
+from gamecore.arena.accounts.bots import BOT_ID
 from gamecore.clock import SystemClock
+from gamecore.errors import CroupierError
 
 from .caller import Call, Caller, Reply, Unreachable, reason
 from .credentials import Credentials, Keyring, SignUp

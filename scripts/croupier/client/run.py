@@ -8,10 +8,9 @@ from threading import Lock, Thread
 from typing import Any
 
 from croupier.bots import BotFile, Driver
-from croupier.errors import CroupierError
-from croupier.game_names import FREE_STYLES
 from croupier.text import counted, printable
-from gamecore.protocols.bot_api.games import WIRE_GAMES
+from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
 
 from .api import Api
 from .caller import Reply
@@ -36,7 +35,8 @@ class Run:
         self._api = api
         self._file = file
         self._tournament_id = plan.tournament_id
-        self._style_id = FREE_STYLES[file.game] if plan.style_id is None and not plan.tournament_id else plan.style_id
+        free_style = GAMES[file.game].free_style
+        self._style_id = free_style if plan.style_id is None and not plan.tournament_id else plan.style_id
         plays_itself = (plan.opponent_id or "").lower() == api.bot_id.lower()
         seats_a_game = 2 if plays_itself else 1
         self._seats_at_once = plan.parallel * seats_a_game
@@ -101,21 +101,21 @@ class Run:
 
     def _look_up_move_time(self) -> int:
         """Refuses a style or tournament of another game now, before there is a game to forfeit."""
-        wire = WIRE_GAMES[self._file.game]
+        spec = GAMES[self._file.game]
         if self._tournament_id:
             terms = self._api.tournament(self._tournament_id)
-            if terms["Game"] != wire.game:
+            if terms["Game"] != spec.name:
                 game = printable(str(terms["Game"]))
                 raise CroupierError(
-                    f"{self._file.path} plays {wire.game}, and this is a tournament of {game}. "
+                    f"{self._file.path} plays {spec.name}, and this is a tournament of {game}. "
                     f"Choose another bot, or write one with `croupier new {game}`."
                 )
             return int(terms["MoveTime"])
-        styles = self._ask("GetListOfGameStyles", GameTypeId=wire.type_id)["GameStyles"]
+        styles = self._ask("GetListOfGameStyles", GameTypeId=spec.type_id)["GameStyles"]
         move_times = {style["GameStyleId"]: style["MoveTime"] for style in styles}
         if self._style_id not in move_times:
             raise CroupierError(
-                f"{self._api.server} has no style {self._style_id} of {wire.title}. "
+                f"{self._api.server} has no style {self._style_id} of {spec.title}. "
                 f"Choose one with --style: {', '.join(map(str, move_times))}."
             )
         return int(move_times[self._style_id])

@@ -7,11 +7,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from croupier.bots import BotError, BotFile, Driver
-from croupier.bots.models import BlackjackView, HoldemView
-from croupier.errors import CroupierError
 from croupier.text import printable
-from gamecore.protocols.bot_api.games import WIRE_GAMES
-from gamecore.protocols.bot_api.games.base import GameState
+from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
+from gamecore.kit.game_wire import GameState
 from gamecore.protocols.bot_api.requests import MAX_WAIT_MS
 
 from .api import Api
@@ -24,6 +23,7 @@ _SLOWEST_PACE_MS = 250
 @dataclass(frozen=True)
 class Finished:
     view: GameState
+    score: str | None
     error: BotError | None = None  # The game was resigned for it, unless it had already ended.
 
     @property
@@ -37,9 +37,7 @@ class Finished:
         line = f"Game {view.game_id} against {printable(view.opponent_id)}: {outcome}"
         if self.error:
             return f"{line}, and the bot failed"
-        if isinstance(view, HoldemView | BlackjackView) and view.end_reason != "VOID":
-            return f"{line}, {view.player_stack:,} chips to {view.opponent_stack:,}"
-        return line
+        return f"{line}, {self.score}" if self.score and view.end_reason != "VOID" else line
 
 
 class Seat:
@@ -61,7 +59,7 @@ class Seat:
                 deadline = self._api.clock.now() + view.time_left_ms
                 self._driver.see(view)
                 if view.game_status != "RUNNING":
-                    return Finished(view)
+                    return self._finished(view)
                 if view.is_mover:
                     view, idle_polls = self._move(view, deadline), 0
                 else:
@@ -71,7 +69,10 @@ class Seat:
                 view = self._view(self._call("Resign"))
             with suppress(BotError):  # The first failure is the one to report.
                 self._driver.see(view)
-            return Finished(view, error)
+            return self._finished(view, error)
+
+    def _finished(self, view: GameState, error: BotError | None = None) -> Finished:
+        return Finished(view, GAMES[self._file.game].wire.score_in_words(view), error)
 
     def _move(self, view: GameState, deadline: int) -> GameState:
         move = self._driver.move(view)
@@ -100,10 +101,10 @@ class Seat:
         """A refusal that comes with the state, such as NOT_YOUR_MOVE, only means that the game has moved on."""
         if not reply.get("GameState"):
             raise self._api.refusal(reply)
-        wire = WIRE_GAMES[self._file.game]
+        spec = GAMES[self._file.game]
         try:
-            return wire.state.model_validate(reply["GameState"])
+            return spec.wire.state.model_validate(reply["GameState"])
         except ValidationError:
             raise CroupierError(
-                f"{self._file.path} plays {wire.title}, and this game is another. Resume it with a bot for that game."
+                f"{self._file.path} plays {spec.title}, and this game is another. Resume it with a bot for that game."
             ) from None

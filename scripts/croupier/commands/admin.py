@@ -10,7 +10,7 @@ import typer
 from croupier.admin import tournament_commands
 from croupier.admin.options import ColumnOption, CsvOption, OptionsAnywhere, RosterOption, arena_of
 from croupier.admin.output import note, print_rows, say
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 
 from .serve import DEFAULT_DATA
 

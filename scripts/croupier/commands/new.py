@@ -1,24 +1,23 @@
 """`croupier new`: write a starter bot."""
 
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from croupier.errors import CroupierError
-from croupier.game_names import FREE_STYLES, game_named
 from croupier.invocation import own_command
+from gamecore.catalog import GAMES, game_named
+from gamecore.errors import CroupierError
 
 app = typer.Typer()
 
 
 @app.command()
-def new(game: Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(FREE_STYLES)}.")]) -> None:
+def new(game: Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(GAMES)}.")]) -> None:
     """Write a short, working bot to GAME_bot.py in this folder."""
-    game = game_named(game)
-    starter = files("croupier.starters").joinpath(f"{game}.py").read_bytes()
-    path = Path(f"{game}_bot.py")
+    spec = game_named(game)
+    starter = spec.file("starter.py").read_bytes()
+    path = Path(f"{spec.name}_bot.py")
     try:
         with path.open("xb") as file:
             file.write(starter)

@@ -63,7 +63,7 @@ def serve(
     ] = None,
 ) -> None:
     """Run an arena on this machine, with no Docker and no AWS account."""
-    from croupier.local import address, server
+    from croupier.server import address, server
     from croupier.styles_file import read_styles
 
     given = {

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from croupier.errors import CroupierError
 from croupier.server_url import DEFAULT_SERVER, ServerOption
+from gamecore.errors import CroupierError
 
 app = typer.Typer()
 

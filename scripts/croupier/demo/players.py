@@ -5,7 +5,6 @@ from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 
-from croupier import starters
 from croupier.bots import load_bot
 from croupier.client.api import Api
 from croupier.client.caller import Caller, reason
@@ -14,9 +13,10 @@ from croupier.client.registration import new_sign_up, send_sign_up
 from croupier.client.run import Plan, Run
 from croupier.client.seat import Finished
 from croupier.client.transport import HttpTransport
-from croupier.errors import CroupierError
+from gamecore.catalog import GAMES
 from gamecore.clock import SystemClock
-from gamecore.protocols.bot_api.games import WIRE_GAMES
+from gamecore.errors import CroupierError
+from gamecore.kit.spec import GameSpec
 
 _PATIENCE_MS = 120_000  # Nobody restarts the demo's server.
 
@@ -35,7 +35,7 @@ class Player:
         self._api = Api(server, Credentials.model_validate(reply), transport, SystemClock(), _PATIENCE_MS)
 
     def balance(self) -> int:
-        return int(self._api.call("GetListOfGameStyles", {"GameTypeId": WIRE_GAMES[self._bot.game].type_id})["Balance"])
+        return int(self._api.call("GetListOfGameStyles", {"GameTypeId": GAMES[self._bot.game].type_id})["Balance"])
 
     def play(self, style_id: int, news: SimpleQueue[Finished | Exception]) -> None:
         try:
@@ -44,9 +44,8 @@ class Player:
             news.put(error)
 
 
-def sign_up(server: str, game: str) -> list[Player]:
-    starter = Path(starters.__file__).with_name(f"{game}.py")
-    rival = Path(__file__).with_name(f"{game}_rival.py")
+def sign_up(server: str, spec: GameSpec) -> list[Player]:
+    starter, rival = spec.file("starter.py"), spec.file("rival.py")
     return [Player(server, "north", starter), Player(server, "south", rival if rival.exists() else starter)]
 
 

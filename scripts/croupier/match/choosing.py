@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from croupier.errors import CroupierError
-from croupier.game_names import FREE_STYLES
 from croupier.styles_file import read_styles
-from gamecore.arena.styles import Style, default_styles
+from gamecore.catalog import GAMES, default_styles
+from gamecore.errors import CroupierError
+from gamecore.kit.style import Style
 
 
 def known_styles(file: Path | None) -> dict[int, Style]:
@@ -23,12 +23,12 @@ def choose_style(styles: Mapping[int, Style], style_id: int | None, named_games:
             raise CroupierError(f"There is no style {style_id}. Choose one of {choices}, or add it with --styles FILE.")
         claims[f"style {style_id}"] = styles[style_id].game
     if not claims:
-        raise CroupierError(f"Say which game to play: add --game with one of {', '.join(FREE_STYLES)}.")
+        raise CroupierError(f"Say which game to play: add --game with one of {', '.join(GAMES)}.")
     (source, game), *others = claims.items()
     for other_source, other_game in others:
         if other_game != game:
             raise CroupierError(f"{source} is for {game}, but {other_source} is for {other_game}. Change one of them.")
-    style = styles[FREE_STYLES[game] if style_id is None else style_id]
+    style = styles[GAMES[game].free_style if style_id is None else style_id]
     if style.game != game:
         raise CroupierError(
             f"The styles file makes style {style.id} one for {style.game}. Choose another with --style."

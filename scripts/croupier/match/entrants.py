@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from croupier.errors import CroupierError
-from gamecore.house import HOUSE_BOTS, PREFIX
+from gamecore.errors import CroupierError
+from gamecore.referee.house import HOUSE_BOTS, PREFIX
 
 SIDES = "AB"
 _COMMAND = "cmd:"

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 
 from .entrants import Entrant
 from .faults import Fault

@@ -7,7 +7,7 @@ from itertools import islice
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, Self, TypeVar
 
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 
 TaskT = TypeVar("TaskT")
 ResultT = TypeVar("ResultT")

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from croupier.bots import BotError, Driver, load_bot
-from croupier.bots.models import MOVES
-from croupier.errors import CroupierError
-from gamecore.protocols.bot_api.games import WIRE_GAMES
+from croupier.bots.models import move_class
+from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
 
 _MAX_REASON = 1000
 
@@ -44,14 +44,14 @@ class Host:
         _seed(luck)
         self._file = load_bot(self._path)
         _seed(luck + 1)  # A library may have drawn numbers as it was imported, which happens only once.
-        for model in WIRE_GAMES[self._file.game].state, MOVES[self._file.game]:
+        for model in GAMES[self._file.game].wire.state, move_class(GAMES[self._file.game]):
             model.model_rebuild()  # Now, and not on the clock of the first move.
         self._driver = Driver(self._file)
         return {"Game": self._file.game}
 
     def _play(self, line: dict[str, Any]) -> dict[str, Any]:
         for state in *line["Earlier"], line:
-            view = WIRE_GAMES[self._file.game].state.model_validate(state)
+            view = GAMES[self._file.game].wire.state.model_validate(state)
             self._driver.see(view)
         return {"Move": self._driver.move(view).model_dump(mode="json")} if view.is_mover else {}
 

@@ -8,16 +8,16 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from gamecore.arena.game import GRACE_MS, Game, Seat, Terms
-from gamecore.arena.sight import Reason
-from gamecore.arena.styles import Style
+from gamecore.catalog import GAMES
 from gamecore.clock import SystemClock
-from gamecore.games import GAMES
-from gamecore.games.base import IllegalMove, Move
-from gamecore.games.chance import block
-from gamecore.house import house_move
+from gamecore.kit.chance import block
+from gamecore.kit.state import IllegalMove, Move
+from gamecore.kit.style import Style
+from gamecore.kit.wire import Unreadable
 from gamecore.protocols.bot_api.states import game_state, read_move
-from gamecore.protocols.wire import Unreadable
+from gamecore.referee.game import GRACE_MS, Game, Seat, Terms
+from gamecore.referee.house import house_move
+from gamecore.referee.updates import Reason
 
 from .entrants import Entrant
 from .faults import Fault, FaultKind
@@ -60,14 +60,14 @@ class Referee:
     """Games 1 and 2 share a seed, as do 3 and 4, and so on. A has the first seat in the odd ones."""
 
     def __init__(self, match: Match, game_id: int) -> None:
-        style = match.style
+        style, spec = match.style, GAMES[match.style.game]
         self.seats = [Contestant(entrant) for entrant in match.entrants[:: 1 if game_id % 2 else -1]]
         seed = hashlib.sha256(f"croupier/match/{match.seed}/{(game_id + 1) // 2}".encode()).hexdigest()
         self.game = Game.start(
             game_id,
             Terms(style.move_time_ms, style.id),
             [Seat(seat.entrant.name, "house" if seat.entrant.kind == "house" else "bot") for seat in self.seats],
-            GAMES[style.game].start(style.game_rules, seed),
+            spec.state_type.start(spec.rules_of(style.rules), seed),
             _CLOCK.now(),
         )
         self._outsiders = [index for index, seat in enumerate(self.seats) if seat.entrant.kind != "house"]
@@ -127,8 +127,8 @@ class Referee:
             while (seat := self.game.seats[index]).interludes_due or seat.changes > self._shown[index]:
                 if not seat.interludes_due:
                     self._shown[index] = seat.changes
-                self.game, sight = self.game.shown_to(index, now)
-                self.seats[index].unsent.append(game_state(sight).model_dump(mode="json"))
+                self.game, update = self.game.shown_to(index, now)
+                self.seats[index].unsent.append(game_state(update).model_dump(mode="json"))
         return now
 
     def _line(self, index: int) -> bytes:

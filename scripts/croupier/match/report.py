@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from gamecore.protocols.bot_api.games import WIRE_GAMES
+from gamecore.catalog import GAMES
 
 from .entrants import SIDES
 from .faults import FaultKind
@@ -20,7 +20,7 @@ _OUTPUT_LINES_SHOWN = 12
 
 def report(summary: Summary, folder: Path | None) -> Iterator[str]:
     yield from _faults(summary)
-    title = WIRE_GAMES[summary.game].title
+    title = GAMES[summary.game].title
     yield f"{title}, style {summary.game_style_id}: {summary.games} games, seed {summary.seed}"
     width = max(len(summary.a.bot), len(summary.b.bot))
     for side, bot in zip(SIDES, (summary.a, summary.b), strict=True):

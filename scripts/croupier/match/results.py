@@ -3,9 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from gamecore.arena.game import fingerprint
-from gamecore.games.holdem import Holdem
+from gamecore.catalog import GAMES
+from gamecore.kit.outcome import points_of
 from gamecore.protocols.public.record import record_of
+from gamecore.referee.game import fingerprint
 
 from .referee import Incident, Match, Referee
 
@@ -15,7 +16,7 @@ class Result:
     game_id: int
     score: float  # A's: 1, 0.5 or 0.
     course: int  # Equal for games with the same moves.
-    big_blinds: float  # What A won, in Hold'em...
+    big_blinds: float  # What A won, in a game with blinds...
     hands: int  # ...over this many finished deals.
     incidents: tuple[Incident, ...]
 
@@ -37,13 +38,11 @@ def play_game(match: Match, recorded: bool, game_id: int) -> PlayedGame:
     assert game.ending
     sides = sorted(referee.seats, key=lambda seat: seat.entrant.side)
     seat_of_a = referee.seats.index(sides[0])
-    big_blinds, hands = 0.0, 0
-    if isinstance(state, Holdem) and (deal := state.previous):
-        chips = deal.starting_stacks[seat_of_a] + deal.nets[seat_of_a] - state.rules.stack
-        big_blinds, hands = chips / state.rules.big_blind, deal.number
+    measuring = GAMES[state.game].optional_part("measuring")
+    big_blinds, hands = measuring.big_blinds_won(state, seat_of_a) if measuring else (0, 0)
     result = Result(
         game_id=game_id,
-        score=0.5 if game.ending.winner is None else float(game.ending.winner == seat_of_a),
+        score=points_of(game.ending.ranks, seat_of_a),
         course=fingerprint(tuple(value for played in game.recent_moves for value in played.move)),
         big_blinds=big_blinds,
         hands=hands,

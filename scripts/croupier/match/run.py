@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from croupier.errors import CroupierError
-from croupier.game_names import game_named
+from gamecore.catalog import GAMES, game_named
+from gamecore.errors import CroupierError
 
 from . import saving
 from .choosing import choose_style, known_styles
@@ -19,8 +19,6 @@ from .referee import Match
 from .results import Result, play_game
 from .summary import Summary, Tally
 
-# As many as take seconds, even with housebot-competition in both seats.
-DEFAULT_GAMES = {"holdem": 40, "blackjack": 100, "four_in_a_row": 40, "liars_dice": 200}
 MAX_DEFAULT_JOBS = 8
 TIMEOUTS_IN_A_ROW = 10
 INTERRUPTED = "it was interrupted."
@@ -41,7 +39,7 @@ def run_match(
     if os.name != "posix":
         raise CroupierError("A match needs Linux or macOS. On Windows, run it under WSL.")
     entrants = read_entrant(0, a), read_entrant(1, b)
-    named_games = {} if game is None else {"--game": game_named(game)}
+    named_games = {} if game is None else {"--game": game_named(game).name}
     styles = known_styles(styles_file)
     if games and games % 2:
         games += 1
@@ -54,7 +52,7 @@ def run_match(
         if folder:
             saving.prepare(folder)
         match = Match(entrants, style, secrets.randbelow(10**9) if seed is None else seed)
-        return _play(pool, match, games or DEFAULT_GAMES[style.game], folder)
+        return _play(pool, match, games or GAMES[style.game].match_games, folder)
 
 
 def _play(pool: Pool, match: Match, games: int, folder: Path | None) -> Summary:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 
 from .entrants import SIDES
 from .results import PlayedGame

@@ -7,8 +7,8 @@ from math import ceil
 from statistics import fmean
 from typing import Any, Literal
 
-from gamecore.games.four_in_a_row import FourInARow
-from gamecore.protocols.wire import PascalModel
+from gamecore.catalog import GAMES
+from gamecore.kit.wire import PascalModel
 
 from .entrants import SIDES
 from .faults import FaultKind
@@ -81,7 +81,7 @@ class Tally:
         results = self.results[: 2 * len(pairs)]
         scores = [result.score for result in results]
         # With no cards or dice, a pair that repeats another move for move is no new evidence.
-        has_chance = match.style.game != FourInARow.game
+        has_chance = GAMES[match.style.game].has_chance
         distinct = len(pairs) if has_chance else len({(first.course, second.course) for first, second in pairs})
         low, high = score_interval([(first.score + second.score) / 2 for first, second in pairs], distinct)
         a, b = (

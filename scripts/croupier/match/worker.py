@@ -7,7 +7,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
-from croupier.errors import CroupierError
+from gamecore.errors import CroupierError
 
 from .process import BotProcess
 

@@ -5,16 +5,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from croupier.bots import BotError, BotFile, Driver
-from croupier.errors import CroupierError
 from croupier.text import printable
-from gamecore.arena.sight import Sight
+from gamecore.catalog import GAMES
 from gamecore.clock import SystemClock
-from gamecore.games.base import AnyState, IllegalMove, Move
-from gamecore.games.replay import Step
-from gamecore.protocols.bot_api.games import WIRE_GAMES
-from gamecore.protocols.bot_api.games.base import GameState, WireMove
+from gamecore.errors import CroupierError
+from gamecore.kit.game_wire import GameState, WireMove
+from gamecore.kit.replay import Step
+from gamecore.kit.state import AnyState, IllegalMove, Move
 from gamecore.protocols.bot_api.states import game_state
 from gamecore.protocols.public.record import Record
+from gamecore.referee.updates import SeatUpdate
 
 from .replaying import replay_record
 
@@ -39,7 +39,7 @@ def ask_again(record: Record, bot: BotFile, number: int, seat: str | None) -> It
     yield f"Move {decision.number} of game {record.game_id}: move {view.move_number} of {name} (seat {decision.seat})."
     yield f"View: {printable(view.model_dump_json())}"
     move = _ask(bot, earlier, view)
-    wire = WIRE_GAMES[record.game].move
+    wire = GAMES[record.game].wire.move
     yield f"In the game: {'a forfeit' if decision.move is None else _spelled(wire.from_move(decision.move))}"
     yield f"{bot.path}: {_spelled(move)}{_verdict(steps[decision.steps - 1].state, decision, move)}"
 
@@ -79,7 +79,7 @@ def _views(record: Record, steps: list[Step], seat: int) -> Iterator[GameState]:
     for step in steps:
         move_number += step.cause == "move" and step.seats == (seat,)
         yield game_state(
-            Sight(
+            SeatUpdate(
                 game_id=record.game_id,
                 game=record.game,
                 names=tuple(record.players),
@@ -91,7 +91,7 @@ def _views(record: Record, steps: list[Step], seat: int) -> Iterator[GameState]:
                 time_left_ms=record.move_time,
                 seed_hash=record.seed_hash,
                 ending=None,
-                end_is_old_news=False,
+                had_seen_end=False,
             )
         )
 

@@ -8,12 +8,12 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
-from croupier.errors import CroupierError
-from gamecore.games.holdem import Holdem
+from croupier.text import printable
+from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
 from gamecore.protocols.public.record import Record
 
-from .phh import hand_histories
-from .replaying import SeedKeptBack
+from .replaying import SeedKeptBack, replay_record
 
 
 def once_each(records: Iterable[Record]) -> Iterator[Record]:
@@ -33,11 +33,13 @@ def phh_tables(records: Iterable[Record], left_out: Counter[str]) -> Iterator[st
     """Counts in `left_out`, by cause, what PHH can't hold."""
     numbers = count(1)
     for record in records:
-        if record.game != Holdem.game:
-            left_out["games that are not Hold'em"] += 1
+        phh = GAMES[record.game].optional_part("phh")
+        if phh is None:
+            left_out["games that are not poker"] += 1
             continue
         try:
-            for hand in hand_histories(record):
+            names = list(map(printable, record.players))
+            for hand in phh.hand_histories(list(replay_record(record)), record.game_id, names):
                 if hand is None:
                     left_out["deals with a raise that is too small for PHH"] += 1
                 else:

@@ -7,9 +7,9 @@ from typing import Any
 import httpx
 from pydantic import ValidationError
 
-from croupier.errors import CroupierError
 from croupier.text import printable
-from gamecore.arena.accounts import BOT_ID
+from gamecore.arena.accounts.bots import BOT_ID
+from gamecore.errors import CroupierError
 from gamecore.protocols.public.lists import GamesPage
 from gamecore.protocols.public.record import EndedRecord, Record
 

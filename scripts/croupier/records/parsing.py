@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from croupier.errors import CroupierError
 from croupier.text import printable
-from gamecore.games import GAMES
+from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
 from gamecore.protocols.public.record import Record, record_model
 
 MAX_FILE_MB = 500

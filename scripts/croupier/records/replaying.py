@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from pydantic import ValidationError
 
-from croupier.errors import CroupierError
-from gamecore.arena.codec import adapter
-from gamecore.games import GAMES
-from gamecore.games.base import AnyState, IllegalMove
-from gamecore.games.chance import STREAM_VERSION
-from gamecore.games.replay import Step, replay
+from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
+from gamecore.kit.chance import STREAM_VERSION
+from gamecore.kit.replay import Step, replay
+from gamecore.kit.state import AnyState, IllegalMove
+from gamecore.kit.validation import adapter
 from gamecore.protocols.public.record import EndedRecord, Record
 
 from .parsing import first_fault
@@ -56,19 +56,19 @@ def replay_record(record: Record) -> Iterator[Step]:
 
 
 def _start(record: Record, seed: str) -> AnyState:
-    kind = GAMES[record.game]
+    spec = GAMES[record.game]
     if record.stream_version != STREAM_VERSION:
         raise CroupierError(
             f"Game {record.game_id} was dealt by stream version {record.stream_version}, "
             f"and this Croupier has version {STREAM_VERSION}. Upgrade it."
         )
-    if len(record.players) not in kind.seat_counts or len(record.player_kinds) != len(record.players):
+    if len(record.players) not in spec.seat_counts or len(record.player_kinds) != len(record.players):
         raise Mismatch(record, "Players and PlayerKinds must each have one entry for every seat.")
     try:
-        rules = adapter(kind.rules_type).validate_python(record.rules)
+        rules = adapter(spec.state_type.rules_type).validate_python(record.rules)
     except ValidationError as error:
         raise Mismatch(record, f"Its Rules are not allowed: {first_fault(error)}.") from None
-    return kind.start(rules, seed, len(record.players))
+    return spec.state_type.start(rules, seed, len(record.players))
 
 
 def _check_numbers(record: EndedRecord) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from croupier.errors import CroupierError
 from croupier.http_client import http_client
 from croupier.server_url import clean_url
+from gamecore.errors import CroupierError
 from gamecore.protocols.public.record import Record
 
 from .fetching import fetch_bot_records, fetch_record

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from itertools import pairwise
 
-from gamecore.games.chance import seed_hash
-from gamecore.games.replay import Step, ended_deals
-from gamecore.protocols.bot_api.games import WIRE_GAMES
+from gamecore.catalog import GAMES
+from gamecore.kit.chance import seed_hash
+from gamecore.kit.replay import Step, ended_deals
 from gamecore.protocols.public.record import EndedRecord, Record, moves_hash
 
 from .replaying import Mismatch, replay_record, with_seed
@@ -40,7 +40,7 @@ def _check_forfeits(record: EndedRecord, steps: list[Step]) -> None:
 
 
 def _replayed_fields(record: EndedRecord, steps: list[Step]) -> dict[str, object]:
-    wire, last = WIRE_GAMES[record.game], steps[-1]
+    wire, last = GAMES[record.game].wire, steps[-1]
     if last.state.outcome is None:
         raise Mismatch(record, "The game has not ended after its last move and forfeit.")
     played = (wire.move.from_move(step.move) for step in steps if step.cause == "move")
@@ -49,7 +49,7 @@ def _replayed_fields(record: EndedRecord, steps: list[Step]) -> dict[str, object
         "moves": [made.model_copy(update={"move": move}) for made, move in zip(record.moves, played, strict=True)],
         "moves_hash": moves_hash((made.seat, made.move) for made in record.moves),
         "deals": list(ended_deals(steps, revealed=True)),
-        "view": last.state.table(revealed=True),
+        "view": last.state.spectator_view(revealed=True),
         "winner": last.state.outcome.winner,
         "reason": record.forfeits[-1].reason if last_act == "forfeit" else "FINISHED",
     }

@@ -3,32 +3,32 @@
 from collections.abc import Callable
 from random import Random, SystemRandom
 
-from gamecore import house
+from gamecore.arena.accounts.bots import Accounts
+from gamecore.arena.accounts.invites import Invites
+from gamecore.arena.lobby.capacity import Capacity
+from gamecore.arena.lobby.guest_games import Tables
+from gamecore.arena.lobby.lobby import Lobby
+from gamecore.arena.lobby.matching import Matching
+from gamecore.arena.lobby.queues import Queues
+from gamecore.arena.lobby.styles import Styles
+from gamecore.arena.play.deadlines import Deadlines
+from gamecore.arena.play.game_store import GameStore
+from gamecore.arena.play.turns import Play
+from gamecore.arena.results.listings import Listings
+from gamecore.arena.results.ratings import Ratings
+from gamecore.arena.results.settlement import Settlement
+from gamecore.arena.storage.database import Database
+from gamecore.arena.tournaments.pairing import Tournaments
 from gamecore.clock import Clock
 from gamecore.outages.memory import MemoryOutages
 from gamecore.outages.watched_store import WatchedStore
+from gamecore.referee import house
 from gamecore.store.base import Store
 from gamecore.timers.base import Timers
 
-from .accounts import Accounts
-from .capacity import Capacity
 from .context import Context
-from .database import Database
-from .deadlines import Deadlines
-from .game_store import GameStore
 from .host import Host
-from .invites import Invites
-from .listings import Listings
-from .lobby import Lobby
-from .matching import Matching
-from .play import Play
-from .queues import Queues
-from .ratings import Ratings
 from .settings import Settings
-from .settlement import Settlement
-from .styles import Styles
-from .tables import Tables
-from .tournaments.book import Tournaments
 from .tournaments.director import Director
 
 

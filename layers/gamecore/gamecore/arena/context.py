@@ -5,12 +5,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from random import Random
 
+from gamecore.arena.storage.database import Database
 from gamecore.clock import Clock
-from gamecore.house import HouseMove
 from gamecore.outages.memory import MemoryOutages
+from gamecore.referee.house import HouseMove
 from gamecore.timers.base import Timers
 
-from .database import Database
 from .settings import Settings
 
 DAY_MS = 86_400_000

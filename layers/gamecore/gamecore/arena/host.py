@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from .accounts import Accounts, Bot
+from gamecore.arena.accounts.bots import Accounts, Bot
+from gamecore.arena.accounts.wallets import MAX_BALANCE, pay, wallet_of
+from gamecore.arena.lobby.offers import Offer
+from gamecore.arena.lobby.queues import Queues
+from gamecore.arena.lobby.styles import Styles
+from gamecore.arena.play.deadlines import Deadlines
+from gamecore.arena.results.listings import Listings
+from gamecore.catalog import GAMES
+from gamecore.kit.style import Style
+
 from .context import Context
-from .deadlines import Deadlines
-from .listings import Listings
-from .offers import Offer
-from .queues import Queues
 from .refusals import InsufficientBalance, OverLimit
-from .styles import Style, Styles
-from .wallets import MAX_BALANCE, pay, wallet_of
 
 
 class Host:
@@ -63,7 +66,8 @@ class Host:
         """Whole clocks and fresh offers, so that the time that the arena was down counts against nobody."""
         started = self._context.clock.now()
         for listing in self._listings.live():
-            self._deadlines.restart(listing.game_id, started)
+            if listing.game in GAMES:  # Otherwise it waits until its game is installed again.
+                self._deadlines.restart(listing.game_id, started)
 
         def renew_offers() -> None:
             for offer in self._queues.stored():
@@ -75,7 +79,8 @@ class Host:
     def start_timers(self) -> None:
         """For running games that have none: after a restart of the local server, or a restore."""
         for listing in self._listings.live():
-            self._context.timers.start(listing.game_id, self._context.clock.now())
+            if listing.game in GAMES:
+                self._context.timers.start(listing.game_id, self._context.clock.now())
 
     def _withdraw(self, unwanted: Callable[[Offer], bool]) -> None:
         def attempt() -> None:

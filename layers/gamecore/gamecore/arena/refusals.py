@@ -1,6 +1,6 @@
 """Why the arena says no. A refused call has changed nothing, and its message is a sentence for the caller."""
 
-from .sight import Sight
+from gamecore.referee.updates import SeatUpdate
 
 
 class Refusal(Exception):
@@ -86,9 +86,9 @@ class BadTournament(Refusal):
 class RefusalInGame(Refusal):
     """Comes with the game as the seat now sees it."""
 
-    def __init__(self, message: str, sight: Sight) -> None:
+    def __init__(self, message: str, update: SeatUpdate) -> None:
         super().__init__(message)
-        self.sight = sight
+        self.update = update
 
 
 class AlreadyStarted(RefusalInGame):

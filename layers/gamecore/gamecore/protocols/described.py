@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from gamecore.arena.arena import Arena
+from gamecore.kit.wire import Model, Request
 
 from .http import Event, Handler, Response
-from .wire import Model, Request
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,14 @@ from pydantic_core import from_json, to_json
 from gamecore import monitoring, wiring
 from gamecore.arena.arena import Arena
 from gamecore.arena.context import ARRIVAL
-from gamecore.arena.play import Undecided
+from gamecore.arena.play.turns import Undecided
 from gamecore.arena.refusals import Refusal
+from gamecore.kit.wire import Unreadable
 from gamecore.store.base import Unavailable
 
 from .responses import Event as Event
 from .responses import Response as Response
 from .responses import json_response
-from .wire import Unreadable
 
 MAX_BODY_BYTES = 16 * 1024
 _GATEWAY_PATIENCE_MS = 30_000

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gamecore.arena.effort import effort_of
-from gamecore.arena.game import Game, Played
+from gamecore.arena.results.effort import effort_of
+from gamecore.referee.game import Game, Played
 
 from .model import Card, Tournament
 

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gamecore.arena import keys
+from gamecore.arena.accounts.names import same_name_form
 from gamecore.arena.context import Context
-from gamecore.arena.database import create
-from gamecore.arena.deadlines import Deadlines
-from gamecore.arena.game_store import GameStore
-from gamecore.arena.names import same_name_form
-from gamecore.arena.offers import TOURNAMENT_FRESHNESS_MS, Offer, tournament_queue
+from gamecore.arena.lobby.offers import TOURNAMENT_FRESHNESS_MS, Offer, tournament_queue
+from gamecore.arena.play.deadlines import Deadlines
+from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.refusals import BadTournament, UnknownGame
-from gamecore.arena.styles import Style
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.database import create
+from gamecore.kit.style import Style
 
-from .book import Tournaments
 from .model import TOURNAMENT_ID, Card, Team, Tournament
+from .pairing import Tournaments
 
 MAX_TEAMS = 100
 MAX_GAMES = 10_000

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from gamecore.arena.effort import Effort
-from gamecore.arena.styles import Style
+from gamecore.arena.results.effort import Effort
+from gamecore.kit.style import Style
 
 TOURNAMENT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
 

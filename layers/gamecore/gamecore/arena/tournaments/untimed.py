@@ -7,9 +7,9 @@ One that is open is timed from when a bot or the host next comes to it.
 from dataclasses import replace
 from enum import IntEnum
 
-from gamecore.arena.effort import effort_of
-from gamecore.arena.game_store import GameStore
-from gamecore.arena.sight import Ending
+from gamecore.arena.play.game_store import GameStore
+from gamecore.arena.results.effort import effort_of
+from gamecore.referee.updates import Ending
 
 from .model import Card, Tournament
 

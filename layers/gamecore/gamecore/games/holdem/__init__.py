@@ -1,11 +1,13 @@
-"""Heads-up no-limit Texas Hold'em: equal stacks, fixed blinds, a fresh pack each deal, and seat 0 deals first.
+"""Heads-up no-limit Texas Hold'em: equal stacks, fixed blinds, a fresh pack each deal, and seat 0 deals first."""
 
-`HoldemRules` has the options. docs/holdem.md is the players' manual.
-"""
+from gamecore.kit.spec import GameSpec
 
-from gamecore.games.holdem.betting import HoldemMove
-from gamecore.games.holdem.rules import HoldemRules
-from gamecore.games.holdem.state import Holdem
-from gamecore.games.holdem.views import HoldemTable, HoldemView
-
-__all__ = ["Holdem", "HoldemMove", "HoldemRules", "HoldemTable", "HoldemView"]
+SPEC = GameSpec(
+    name="holdem",
+    title="Texas Hold'em",
+    type_id=3,
+    package=__name__,
+    free_style=20,
+    match_games=40,
+    demo_rules={"stack": 500, "deals": 3, "betting": "standard"},
+)

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from gamecore.games.base import IllegalMove
-from gamecore.games.holdem.rules import HoldemRules
+from gamecore.kit.state import IllegalMove
+
+from .rules import HoldemRules
 
 
 class HoldemMove(NamedTuple):

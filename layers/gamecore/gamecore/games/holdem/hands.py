@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from itertools import cycle
 from typing import NamedTuple
 
-from gamecore.games.cards import PACK, SUITS, Cards
-from gamecore.games.chance import Stream
+from gamecore.kit.cards import PACK, SUITS, Cards
+from gamecore.kit.chance import Stream
 
 
 class DealCards(NamedTuple):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from gamecore.games.base import require_range
+from gamecore.kit.state import require_range
 
 MAX_STACK = 1_000_000_000  # Both stacks together still fit a signed 32-bit integer.
 MAX_DEALS = 1000

@@ -1,13 +1,17 @@
 """How a game goes from move to move and from deal to deal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
-from gamecore.games.base import IllegalMove, Outcome, State, forfeited_by
-from gamecore.games.holdem import hands, views
-from gamecore.games.holdem.betting import NO_BET, BetSizes, HoldemMove, as_played, bet_sizes
-from gamecore.games.holdem.hands import dealer_of, hand_rank
-from gamecore.games.holdem.history import (
+from gamecore.kit.moves import MovesWithAmounts
+from gamecore.kit.outcome import Outcome
+from gamecore.kit.state import IllegalMove, State
+
+from . import hands, views
+from .betting import FOLD, NO_BET, BetSizes, HoldemMove, as_played, bet_sizes
+from .hands import dealer_of, hand_rank
+from .history import (
     ACTIONS_KEPT,
     PREFLOP,
     RIVER,
@@ -17,8 +21,8 @@ from gamecore.games.holdem.history import (
     EndedDeal,
     since_last_move,
 )
-from gamecore.games.holdem.rules import HoldemRules
-from gamecore.games.holdem.views import HoldemTable, HoldemView
+from .rules import HoldemRules
+from .views import HoldemSpectatorView, HoldemView
 
 _MOVERS = {None: frozenset[int](), 0: frozenset({0}), 1: frozenset({1})}
 
@@ -80,6 +84,13 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             return NO_BET
         return bet_sizes(self.rules, self.bets[1 - seat] - self.bets[seat], self.stacks[seat], self.stacks[1 - seat])
 
+    def legal_moves(self, seat: int) -> Sequence[HoldemMove]:
+        if seat != self.mover:
+            return ()
+        call, min_raise, most = self.bet_sizes(seat)
+        raises = range(0) if min_raise is None else range(min_raise, most + 1)
+        return MovesWithAmounts((FOLD, HoldemMove(bet_size=call)), HoldemMove, "bet_size", raises)
+
     def check(self, seat: int, move: HoldemMove) -> HoldemMove:
         if seat != self.mover:
             raise IllegalMove("It is not your move.")
@@ -135,7 +146,8 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
         starting = (self.stacks[0] + self.bets[0] + self.pot // 2, self.stacks[1] + self.bets[1] + self.pot // 2)
         stacks = (starting[0] + net, starting[1] - net)
         ended = EndedDeal(self.deal_number, round, starting, actions, (net, -net))
-        outcome = Outcome(_larger(*stacks)) if 0 in stacks or self.deal_number == self.rules.deals else None
+        is_last = 0 in stacks or self.deal_number == self.rules.deals
+        outcome = Outcome.by_payoff([stack - self.rules.stack for stack in stacks]) if is_last else None
         earlier = _still_news(self._ended_deals, actions)
         return type(self)(
             self.rules, self.seed, self.deal_number, round, stacks, (0, 0), 0, None, actions, ended, outcome, earlier
@@ -151,7 +163,13 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
     def without(self, seats: frozenset[int]) -> Self:
         if self.outcome or not seats:
             return self
-        return replace(self, mover=None, outcome=forfeited_by(seats))
+        # The chips stay where they lie, but the payoff is as if the seat that left had lost them all.
+        payoffs = [self.rules.stack * ((1 - seat in seats) - (seat in seats)) for seat in (0, 1)]
+        return replace(self, mover=None, outcome=Outcome.by_payoff(payoffs))
+
+    def is_lost(self, seat: int) -> bool:
+        chips = [stack + bet + self.pot // 2 for stack, bet in zip(self.stacks, self.bets, strict=True)]
+        return 2 * chips[seat] <= chips[1 - seat]
 
     def view(self, seat: int) -> HoldemView:
         board, player_hand, opponent_hand = views.seat_cards(self.seed, self.deal_number, self.round, seat)
@@ -183,9 +201,9 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             ended_deals=(*earlier, previous) if news and previous else (),
         )
 
-    def table(self, *, revealed: bool) -> HoldemTable:
-        board, held = views.table_cards(self.seed, self.deal_number, self.round, revealed)
-        return HoldemTable(
+    def spectator_view(self, *, revealed: bool) -> HoldemSpectatorView:
+        board, held = views.spectator_cards(self.seed, self.deal_number, self.round, revealed)
+        return HoldemSpectatorView(
             deal_number=self.deal_number,
             deal_count=self.rules.deals,
             dealer=dealer_of(self.deal_number),
@@ -196,7 +214,7 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             bets=self.bets,
             pot=self.pot,
             actions=self.actions,
-            previous=views.table_deal(self.seed, self.previous, revealed) if self.previous else None,
+            previous=views.spectator_deal(self.seed, self.previous, revealed) if self.previous else None,
         )
 
 

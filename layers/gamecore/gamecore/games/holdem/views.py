@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gamecore.games.cards import FACE_DOWN, Cards
-from gamecore.games.holdem import hands
-from gamecore.games.holdem.hands import dealer_of
-from gamecore.games.holdem.history import BOARD_SIZES, SHOWDOWN, Action, Chips, EndedDeal
+from gamecore.kit.cards import FACE_DOWN, Cards
+
+from . import hands
+from .hands import dealer_of
+from .history import BOARD_SIZES, SHOWDOWN, Action, Chips, EndedDeal
 
 HIDDEN_HAND = (FACE_DOWN, FACE_DOWN)
 
@@ -53,7 +54,7 @@ class HoldemView:
 
 
 @dataclass(frozen=True, slots=True)
-class TableDeal:
+class SpectatorDeal:
     deal_number: int
     dealer: int
     starting_stacks: Chips
@@ -65,7 +66,7 @@ class TableDeal:
 
 
 @dataclass(frozen=True, slots=True)
-class HoldemTable:
+class HoldemSpectatorView:
     deal_number: int
     deal_count: int
     dealer: int
@@ -76,7 +77,7 @@ class HoldemTable:
     bets: Chips
     pot: int
     actions: tuple[Action, ...]
-    previous: TableDeal | None
+    previous: SpectatorDeal | None
 
 
 def seat_cards(seed: str, deal_number: int, round: int, seat: int) -> tuple[Cards, Cards, Cards]:
@@ -85,7 +86,7 @@ def seat_cards(seed: str, deal_number: int, round: int, seat: int) -> tuple[Card
     return board[: BOARD_SIZES[round]], held[seat], held[1 - seat] if round == SHOWDOWN else HIDDEN_HAND
 
 
-def table_cards(seed: str, deal_number: int, round: int, revealed: bool) -> tuple[Cards, tuple[Cards, Cards]]:
+def spectator_cards(seed: str, deal_number: int, round: int, revealed: bool) -> tuple[Cards, tuple[Cards, Cards]]:
     """The board and both hands, as a spectator sees them in this round."""
     held, board = hands.deal_cards(seed, deal_number)
     return board[: BOARD_SIZES[round]], held if revealed or round == SHOWDOWN else (HIDDEN_HAND, HIDDEN_HAND)
@@ -108,9 +109,9 @@ def seen_deal(seed: str, deal: EndedDeal, seat: int) -> SeenDeal:
     )
 
 
-def table_deal(seed: str, deal: EndedDeal, revealed: bool) -> TableDeal:
-    board, held = table_cards(seed, deal.number, deal.round, revealed)
-    return TableDeal(
+def spectator_deal(seed: str, deal: EndedDeal, revealed: bool) -> SpectatorDeal:
+    board, held = spectator_cards(seed, deal.number, deal.round, revealed)
+    return SpectatorDeal(
         deal_number=deal.number,
         dealer=dealer_of(deal.number),
         starting_stacks=deal.starting_stacks,

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from gamecore.arena import refusals
-from gamecore.arena.accounts import Bot
+from gamecore.arena.accounts.bots import Bot
 from gamecore.arena.arena import Arena
-from gamecore.arena.play import Place
+from gamecore.arena.play.turns import Place
+from gamecore.kit.wire import Unreadable, read
 from gamecore.protocols.http import Event, Failure, Handler, Response, Trouble, endpoint, json_body, respond
-from gamecore.protocols.wire import Unreadable, read
 
 from .replies import Reply, Result
 from .requests import BotCall, Call, KeyedCall
@@ -77,5 +77,5 @@ def place_of(request: KeyedCall, bot: Bot, arena: Arena) -> Place:
 def _explain(reply: type[Reply], trouble: Trouble) -> Response:
     fields: dict[str, object] = {"result": _RESULTS[type(trouble)], "error_message": str(trouble)}
     if isinstance(trouble, refusals.RefusalInGame):
-        fields["game_state"] = game_state(trouble.sight)
+        fields["game_state"] = game_state(trouble.update)
     return respond(reply.model_validate(fields), _STATUSES.get(type(trouble)) or getattr(trouble, "status", 200))

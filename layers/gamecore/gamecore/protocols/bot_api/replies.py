@@ -2,11 +2,10 @@
 
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, SerializeAsAny
 
-from gamecore.protocols.wire import PascalModel
-
-from .games import AnyGameState
+from gamecore.kit.game_wire import GameState
+from gamecore.kit.wire import PascalModel
 
 Result = Literal[
     "SUCCESS",
@@ -45,7 +44,7 @@ class Reply(PascalModel):
 
 
 class StateReply(Reply):
-    game_state: AnyGameState | None = None
+    game_state: SerializeAsAny[GameState] | None = None
 
 
 class OfferReply(StateReply):

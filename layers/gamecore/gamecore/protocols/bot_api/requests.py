@@ -4,8 +4,8 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from gamecore.arena.accounts import BOT_ID
-from gamecore.protocols.wire import Integer, PascalRequest
+from gamecore.arena.accounts.bots import BOT_ID
+from gamecore.kit.wire import Integer, PascalRequest
 
 from . import replies
 

@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from gamecore.arena.history import History
-from gamecore.games.replay import Step
-from gamecore.protocols.bot_api.games import WIRE_GAMES
-from gamecore.protocols.wire import Integer, PascalModel
+from gamecore.arena.play.history import History
+from gamecore.catalog import GAMES
+from gamecore.kit.replay import Step
+from gamecore.kit.wire import Integer, PascalModel
 
 from .record import for_game, list_of
 from .routes import Lookup
@@ -54,8 +54,8 @@ class FramesPage(PascalModel):
 
 @cache
 def frames_model(game: str) -> type[FramesPage]:
-    wire = WIRE_GAMES[game]
-    frame = for_game(Frame, game, move=wire.move | None, view=wire.table)
+    wire = GAMES[game].wire
+    frame = for_game(Frame, game, move=wire.move | None, view=wire.spectator_view)
     model: type[FramesPage] = for_game(FramesPage, game, game=Literal[game], frames=list_of(frame))
     return model
 
@@ -79,7 +79,7 @@ def _frame(step: Step, sealed: bool) -> dict[str, object]:
         "cause": step.cause.upper(),
         "move_number": step.move_number,
         "seat": step.seats[0] if step.cause == "move" else None,
-        "move": WIRE_GAMES[step.state.game].move.from_move(step.move) if step.cause == "move" else None,
+        "move": GAMES[step.state.game].wire.move.from_move(step.move) if step.cause == "move" else None,
         "forfeited": step.seats if step.cause == "forfeit" else (),
-        "view": step.state.table(revealed=not sealed),
+        "view": step.state.spectator_view(revealed=not sealed),
     }

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
-from gamecore.arena.listings import Listings
+from gamecore.arena.results.listings import Listings
 
 from .paging import Page, PagedLookup, cursor
 from .summary import Reason, Summary, summary_fields

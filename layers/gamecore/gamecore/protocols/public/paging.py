@@ -4,7 +4,7 @@ import re
 
 from pydantic import Field, field_validator
 
-from gamecore.protocols.wire import Integer, PascalModel
+from gamecore.kit.wire import Integer, PascalModel
 
 from .routes import Lookup
 

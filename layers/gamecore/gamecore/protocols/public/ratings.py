@@ -2,10 +2,11 @@
 
 from pydantic import field_validator
 
-from gamecore.arena.accounts import Bot
-from gamecore.arena.ratings import Rating, Ratings
-from gamecore.games import GAMES, find_game
-from gamecore.protocols.wire import PascalModel, Unreadable
+from gamecore.arena.accounts.bots import Bot
+from gamecore.arena.results.ratings import Rating, Ratings
+from gamecore.catalog import GAMES
+from gamecore.kit.names import name_among
+from gamecore.kit.wire import PascalModel, Unreadable
 
 from .paging import Page, PagedLookup, cursor
 from .routes import Lookup
@@ -20,7 +21,7 @@ class GetLeaderboard(PagedLookup):
     @field_validator("game")
     @classmethod
     def _is_a_game(cls, game: str) -> str:
-        if found := find_game(game):
+        if found := name_among(game, GAMES):
             return found
         raise ValueError(f"Use one of {', '.join(GAMES)}")
 

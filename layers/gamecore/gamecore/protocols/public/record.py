@@ -9,15 +9,15 @@ from typing import Any, Literal
 
 from pydantic import Field, create_model
 
-from gamecore.arena.game import Game, Played
-from gamecore.arena.game_store import GameStore
-from gamecore.arena.listings import Listing
-from gamecore.games.base import Move
-from gamecore.games.chance import STREAM_VERSION, seed_hash
-from gamecore.games.replay import Step, ended_deals, replay
-from gamecore.protocols.bot_api.games import WIRE_GAMES
-from gamecore.protocols.bot_api.games.base import WireMove
-from gamecore.protocols.wire import Integer, PascalModel
+from gamecore.arena.play.game_store import GameStore
+from gamecore.arena.results.listings import Listing
+from gamecore.catalog import GAMES
+from gamecore.kit.chance import STREAM_VERSION, seed_hash
+from gamecore.kit.game_wire import WireMove
+from gamecore.kit.replay import Step, ended_deals, replay
+from gamecore.kit.state import Move
+from gamecore.kit.wire import Integer, PascalModel
+from gamecore.referee.game import Game, Played
 
 from .routes import Lookup
 from .summary import Reason, Summary, summary_fields
@@ -95,7 +95,7 @@ def for_game(model: type[PascalModel], game: str, /, **types: Any) -> Any:
     fields: dict[str, Any] = {
         name: (kind, Field(description=model.model_fields[name].description)) for name, kind in types.items()
     }
-    name = game.title().replace("_", "") + model.__name__
+    name = GAMES[game].class_prefix + model.__name__
     # It has no source of its own to read docstrings from.
     options = {"use_attribute_docstrings": False}
     return create_model(name, __base__=model, __doc__=model.__doc__, __cls_kwargs__=options, **fields)
@@ -108,11 +108,11 @@ def list_of(kind: Any) -> Any:
 
 @cache
 def record_model(game: str, *, ended: bool) -> type[Record]:
-    wire = WIRE_GAMES[game]
-    types: dict[str, Any] = {"game": Literal[game], "view": wire.table, "status": Literal["RUNNING"]}
+    wire = GAMES[game].wire
+    types: dict[str, Any] = {"game": Literal[game], "view": wire.spectator_view, "status": Literal["RUNNING"]}
     if ended:
         move = for_game(RecordedMove, game, move=wire.move)
-        types.update(status=Literal["ENDED"], moves=list_of(move), deals=list_of(wire.previous))
+        types.update(status=Literal["ENDED"], moves=list_of(move), deals=list_of(wire.deal))
     model: type[Record] = for_game(EndedRecord if ended else Record, game, **types)
     return model
 
@@ -157,7 +157,7 @@ def _table_fields(game: Game, *, revealed: bool) -> dict[str, object]:
         "move_time": game.terms.move_time_ms,
         "stream_version": STREAM_VERSION,
         "seed_hash": seed_hash(game.state.seed),
-        "view": game.state.table(revealed=revealed),
+        "view": game.state.spectator_view(revealed=revealed),
     }
 
 
@@ -183,4 +183,4 @@ def _hash_of(game: Game, moves: Sequence[Played]) -> str:
 def _to_wire(game: Game) -> Callable[[Move], WireMove]:
     """It remembers each move, as a long game repeats a few."""
     state = game.state
-    return cache(lambda move: WIRE_GAMES[state.game].move.from_move(state.move_type(*move)))
+    return cache(lambda move: GAMES[state.game].wire.move.from_move(state.move_type(*move)))

@@ -5,8 +5,8 @@ from typing import Literal, TypeVar
 
 from gamecore.arena.arena import Arena
 from gamecore.arena.refusals import Refusal
+from gamecore.kit.wire import PascalModel, Request, Unreadable, read
 from gamecore.protocols.http import Event, Handler, Response, Trouble, endpoint, query, respond
-from gamecore.protocols.wire import PascalModel, Request, Unreadable, read
 
 
 class Lookup(Request):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gamecore.arena.arena import Arena
-from gamecore.protocols.wire import PascalModel
+from gamecore.kit.wire import PascalModel
 
 from .routes import Lookup
 

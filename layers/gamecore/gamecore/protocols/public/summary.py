@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from gamecore.arena.listings import Listing
-from gamecore.arena.offers import GUEST_NAME
+from gamecore.arena.lobby.offers import GUEST_NAME
+from gamecore.arena.results.listings import Listing
 from gamecore.clock import timestamp
-from gamecore.protocols.wire import PascalModel
+from gamecore.kit.wire import PascalModel
 
 Reason = Literal["FINISHED", "TIMEOUT", "RESIGNED", "DISQUALIFIED", "VOID"]
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from gamecore.arena.tournaments.model import Tournament
 from gamecore.arena.tournaments.standings import Standing
 from gamecore.clock import timestamp
-from gamecore.protocols.wire import PascalModel
+from gamecore.kit.wire import PascalModel
 
 from .paging import Page, PagedLookup
 from .routes import Lookup

@@ -1,0 +1,1 @@
+"""Users, their bots and their balances."""

@@ -1,0 +1,1 @@
+"""Styles and offers, up to the start of a game."""

@@ -1,0 +1,141 @@
+"""Offers, the tickets that follow them into a game, and the writes that move an offer on.
+
+An offer's item is the guard: cancel, expiry and match are each conditional on it, so only one of them happens.
+"""
+
+from dataclasses import dataclass, field, replace
+
+from gamecore.arena.context import DAY_MS
+from gamecore.arena.play.turns import Place
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.database import Stored, create, overwrite
+from gamecore.arena.tournaments.model import Entry
+from gamecore.kit.style import Style
+from gamecore.referee.game import Seat
+from gamecore.store.base import Delete, Key, Put, Write
+
+GUEST_NAME = "(guest)"  # No bot's id has brackets.
+BOT_PATIENCE_MS = 180_000
+GUEST_PATIENCE_MS = 30_000
+# In a tournament a forfeit costs a point, so an offer is matched only if its bot has just shown that it is there.
+TOURNAMENT_FRESHNESS_MS = 15_000
+
+
+@dataclass(frozen=True)
+class Filters:
+    not_same_user: bool = False
+    not_same_bot: bool = False
+    opponent_id: str | None = None  # As that bot was registered.
+
+
+@dataclass(frozen=True)
+class Offer:
+    ticket_key: str = field(repr=False)
+    style: Style
+    made_at: int
+    bot_id: str | None = None  # None for a guest.
+    user_id: str | None = field(default=None, repr=False)
+    filters: Filters = Filters()
+    start_grace_ms: int = 0
+    entry: Entry | None = None
+    asked_at: int = 0  # When the owner last asked about it, or up to `slack_ms` before that.
+    searched: int = 0  # A checksum of the opponents that it has looked for, in vain, through all of a long queue.
+
+    @property
+    def queue(self) -> str:
+        if self.entry:
+            return tournament_queue(self.entry.tournament_id)
+        opponent_id = self.filters.opponent_id
+        return queue_for_opponent(self.style.id, opponent_id) if opponent_id else str(self.style.id)
+
+    @property
+    def key(self) -> Key:
+        return keys.offer(self.queue, self.made_at, self.ticket_key)
+
+    @property
+    def patience_ms(self) -> int:
+        return BOT_PATIENCE_MS if self.bot_id else GUEST_PATIENCE_MS
+
+    @property
+    def slack_ms(self) -> int:
+        """Most polls need no write: 5 s for a bot, and under a second for a guest."""
+        return self.patience_ms // 36
+
+    @property
+    def seat(self) -> Seat:
+        return Seat(self.bot_id, extra_ms=self.start_grace_ms) if self.bot_id else Seat(GUEST_NAME, "guest")
+
+    def asked_about(self, now: int) -> "Offer":
+        return replace(self, asked_at=now)
+
+    def after_downtime(self, now: int) -> "Offer":
+        """Far from expiring, but not as if its owner had shown that it is still there."""
+        stale_ms = TOURNAMENT_FRESHNESS_MS + 1 if self.entry else 0
+        return replace(self, asked_at=max(self.asked_at, now - stale_ms))
+
+    def has_expired(self, now: int) -> bool:
+        return now >= self.asked_at + self.slack_ms + self.patience_ms
+
+    def agrees_with(self, other: "Offer") -> bool:
+        distinct = self.ticket_key != other.ticket_key
+        return distinct and self.style == other.style and self._accepts(other) and other._accepts(self)
+
+    def _accepts(self, other: "Offer") -> bool:
+        return not (
+            (self.filters.not_same_user and self.user_id == other.user_id)
+            or (self.filters.not_same_bot and self.bot_id == other.bot_id)
+            or self.filters.opponent_id not in (None, other.bot_id)
+        )
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """What a PlayerKey, or a guest's id, stands for: a waiting offer, a place in a game, or neither any more."""
+
+    key: str = field(repr=False)
+    bot_id: str | None
+    style_id: int
+    offer: Key | None = field(default=None, repr=False)
+    place: Place | None = None
+    tournament_id: str | None = None
+
+    @classmethod
+    def of(cls, offer: Offer) -> "Ticket":
+        tournament_id = offer.entry.tournament_id if offer.entry else None
+        return cls(offer.ticket_key, offer.bot_id, offer.style.id, tournament_id=tournament_id)
+
+
+def queue_for_opponent(style_id: int, bot_id: str) -> str:
+    return f"{style_id}#for:{bot_id.lower()}"
+
+
+def tournament_queue(tournament_id: str) -> str:
+    return f"tournament:{tournament_id}"
+
+
+def enqueue(offer: Offer) -> list[Write]:
+    ticket = replace(Ticket.of(offer), offer=offer.key)
+    # A guest's leftovers are refunded to nobody, so the store may drop them.
+    keep_until = None if offer.bot_id else offer.made_at + 30 * DAY_MS
+    writes: list[Write] = [create(offer.key, offer), create(keys.ticket(ticket.key), ticket, keep_until)]
+    if offer.bot_id:
+        writes.append(overwrite(keys.open_offer(offer.bot_id, ticket.key), ticket))
+    return writes
+
+
+def dequeue(stored: Stored[Offer]) -> list[Write]:
+    offer = stored.value
+    return [stored.delete(), *([Delete(keys.open_offer(offer.bot_id, offer.ticket_key))] if offer.bot_id else [])]
+
+
+def close_ticket(offer: Offer, now: int) -> Put:
+    # Kept for a day, so that a late copy of the request can't make the offer again.
+    return overwrite(keys.ticket(offer.ticket_key), Ticket.of(offer), now + DAY_MS)
+
+
+def seat_ticket(offer: Offer, place: Place, *, was_waiting: bool, now: int) -> list[Write]:
+    ticket = replace(Ticket.of(offer), place=place)
+    write = overwrite if was_waiting else create
+    if not offer.bot_id:
+        return [write(keys.ticket(ticket.key), ticket, now + 7 * DAY_MS)]
+    return [write(keys.ticket(ticket.key), ticket), overwrite(keys.open_game(offer.bot_id, *place[:2]), ticket)]

@@ -1,0 +1,65 @@
+"""Reading waiting offers, and giving back the stake of one that leaves."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+
+from gamecore.arena.accounts.wallets import pay, wallet_of
+from gamecore.arena.context import Context
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.database import Stored
+from gamecore.store.base import Conflict, Key
+
+from .offers import Offer, Ticket, close_ticket, dequeue
+
+PAGE = 20
+_MOST_REFUNDS = 20  # By one reader, which may come across thousands.
+_MOST_READ_TO_COUNT = 100
+
+
+class Queues:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._db = context.db
+
+    def stored(self) -> list[Stored[Offer]]:
+        """Every queue, with any offers that have expired but not yet left."""
+        return self._db.query(Offer, keys.queue())
+
+    def in_order(self, start: Key) -> Iterator[Stored[Offer]]:
+        """One queue, oldest first, a page at a time."""
+        after, limit = None, PAGE
+        while True:
+            page = self._db.query(Offer, start, after=after, limit=limit)
+            yield from page
+            if len(page) < limit:
+                return
+            after, limit = page[-1].key.sort, 4 * limit
+
+    def of_bot(self, bot_id: str, style_id: int | None = None) -> list[Stored[Offer]]:
+        tickets = (stored.value for stored in self._db.query(Ticket, keys.open_offer(bot_id)))
+        places = [ticket.offer for ticket in tickets if ticket.offer and style_id in (None, ticket.style_id)]
+        return [offer for place in places if (offer := self._db.get(Offer, place))]
+
+    def lengths(self, style_ids: Collection[int]) -> Counter[int]:
+        """By style. In a crowd they are counted unread, and so include offers that have expired but not yet left."""
+        offers = self._db.query(Offer, keys.queue(), limit=_MOST_READ_TO_COUNT)
+        if len(offers) < _MOST_READ_TO_COUNT:
+            return Counter(offer.value.style.id for offer in self.unexpired(offers))
+        return Counter({style_id: self._db.count(keys.queue(str(style_id))) for style_id in style_ids})
+
+    def unexpired(self, offers: Iterable[Stored[Offer]]) -> Iterator[Stored[Offer]]:
+        """No timer watches offers: whoever comes across an expired one refunds it."""
+        now, refunds = self._context.clock.now(), 0
+        for offer in offers:
+            if not offer.value.has_expired(now):
+                yield offer
+            elif (refunds := refunds + 1) <= _MOST_REFUNDS:
+                with suppress(Conflict):
+                    self.withdraw(offer)
+
+    def withdraw(self, stored: Stored[Offer]) -> None:
+        """Raises Conflict."""
+        offer = stored.value
+        refund = [pay(wallet_of(self._db, offer.bot_id), offer.style.stake)] if offer.bot_id else []
+        self._db.commit([*dequeue(stored), close_ticket(offer, self._context.clock.now()), *refund])

@@ -1,0 +1,1 @@
+"""What an ended game leaves: payment, ratings and lists."""

@@ -1,0 +1,84 @@
+"""Lists of live and ended games, kept beside the games so that nothing scans."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from gamecore.arena.context import DAY_MS, Context
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.database import overwrite
+from gamecore.referee.game import Game, Kind
+from gamecore.referee.updates import Ending
+from gamecore.store.base import Delete, Put, Write
+
+# Guests' data, and the list of everyone's ended games, are kept this long.
+RETENTION_MS = 7 * DAY_MS
+# What is written before a game among guests ends has to outlast the game's own last write.
+OUTLAST_GAME_MS = 4 * RETENTION_MS
+
+
+@dataclass(frozen=True)
+class Listing:
+    game_id: int
+    game: str
+    style_id: int | None
+    players: tuple[tuple[str, Kind], ...]
+    started_at: int
+    ending: Ending | None = None
+    seats_with_secrets: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        players = tuple((seat.name, seat.kind) for seat in game.seats)
+        with_secrets = tuple(index for index, seat in enumerate(game.seats) if seat.has_secret)
+        return cls(game.id, game.state.game, game.terms.style_id, players, game.started_at, game.ending, with_secrets)
+
+
+def list_as_live(game: Game) -> Put:
+    position = keys.live_position(game.started_at, game.id)
+    return overwrite(keys.live_game(position, has_guests=game.has_guests), Listing.of(game))
+
+
+def list_as_ended(game: Game, ending: Ending) -> list[Write]:
+    listing = Listing.of(game)
+    bots = sorted({seat.name for seat in game.seats if seat.kind == "bot"})
+    positions = keys.live_position(game.started_at, game.id), str(game.id)  # The second is the first release's.
+    return [
+        *(Delete(keys.live_game(position, has_guests=game.has_guests)) for position in positions),
+        overwrite(keys.ended_game(None, ending.at, game.id), listing, ending.at + RETENTION_MS),
+        *(overwrite(keys.ended_game(bot_id, ending.at, game.id), listing) for bot_id in bots),
+    ]
+
+
+class Listings:
+    def __init__(self, context: Context) -> None:
+        self._db = context.db
+
+    def live(self) -> list[Listing]:
+        return [stored.value for stored in self._db.query(Listing, keys.live_games())]
+
+    def running(self, bot_id: str | None, limit: int, after: str | None = None) -> tuple[list[Listing], str | None]:
+        """As `ended`, by when they started."""
+        found = self._running_of(bot_id) if bot_id else self._latest_running(limit + 1, after)
+        rest = sorted((position for position in found if after is None or position < after), reverse=True)
+        return [found[position] for position in rest[:limit]], rest[limit - 1] if len(rest) > limit else None
+
+    def ended(self, bot_id: str | None, limit: int, after: str | None = None) -> tuple[list[Listing], str | None]:
+        """One bot's or everyone's, latest first, and the `after` of the next page if there is one."""
+        return self._db.page(Listing, keys.ended_games(bot_id), limit, after, descending=True)
+
+    def _latest_running(self, count: int, after: str | None) -> dict[str, Listing]:
+        """So many with guests and so many without, by position."""
+        found = {}
+        for has_guests in False, True:
+            start = keys.live_game(has_guests=has_guests)
+            for stored in self._db.query(
+                Listing, start, after=after and start.sort + after, limit=count, descending=True
+            ):
+                found[stored.key.sort.removeprefix(start.sort)] = stored.value
+        return found
+
+    def _running_of(self, bot_id: str) -> dict[str, Listing]:
+        """By position."""
+        game_ids = set(map(keys.open_game_id, self._db.keys(keys.open_games(bot_id))))
+        games = (stored.value for game_id in game_ids if (stored := self._db.get(Game, keys.game(game_id))))
+        return {keys.live_position(game.started_at, game.id): Listing.of(game) for game in games if not game.ending}

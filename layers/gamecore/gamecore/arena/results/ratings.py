@@ -1,0 +1,98 @@
+"""Each bot's rating in each game, and the leaderboards."""
+
+from dataclasses import dataclass, replace
+
+from gamecore.arena.accounts.bots import Bot
+from gamecore.arena.context import Context
+from gamecore.arena.play.game_store import GameStore
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.database import overwrite
+from gamecore.referee.game import Game
+from gamecore.referee.updates import Ending
+from gamecore.store.base import Delete, Key, Write
+
+from .effort import left_without_playing
+
+_CURVE_POINTS = 64
+
+
+@dataclass(frozen=True)
+class Rating:
+    bot_id: str
+    # openskill's estimate of strength and its uncertainty, from its usual starting values.
+    mu: float = 25.0
+    sigma: float = 25 / 3
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    # (games played, score), thinned as it grows so that the item stays small. It always ends with the latest.
+    curve: tuple[tuple[int, float], ...] = ()
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def score(self) -> float:
+        """A conservative estimate: the bot is very likely at least this strong."""
+        return self.mu - 3 * self.sigma
+
+    def after(self, mu: float, sigma: float, seat: int, winner: int | None) -> "Rating":
+        rating = replace(
+            self,
+            mu=mu,
+            sigma=sigma,
+            wins=self.wins + (winner == seat),
+            draws=self.draws + (winner is None),
+            losses=self.losses + (winner == 1 - seat),
+        )
+        stride = 1 << (self.games // _CURVE_POINTS).bit_length()
+        kept = (point for point in self.curve if (point[0] - 1) % stride == 0)
+        return replace(rating, curve=(*kept, (rating.games, round(rating.score, 2))))
+
+
+class Ratings:
+    def __init__(self, context: Context, games: GameStore) -> None:
+        self._db = context.db
+        self._games = games
+
+    def of(self, bot: Bot) -> dict[str, Rating]:
+        """By game, for those that the bot has played rated."""
+        return {stored.key.sort: stored.value for stored in self._db.query(Rating, keys.rating(bot.id))}
+
+    def leaderboard(self, game: str, limit: int, after: str | None = None) -> tuple[list[Rating], str | None]:
+        """Best first and without curves, and the `after` of the next page if there is one."""
+        return self._db.page(Rating, keys.leaderboard(game), limit, after)
+
+    def updates(self, game: Game, ending: Ending) -> list[Write]:
+        """For the game's settlement."""
+        if not game.terms.rated or ending.reason in ("void", "disqualified"):
+            return []
+        empty = any(left_without_playing(game, seat, self._games) for seat in range(len(game.seats)))
+        if empty and ending.winner is None:
+            return []
+        from openskill.models import PlackettLuce  # Slow to import, and most calls settle nothing.
+
+        name, model = game.state.game, PlackettLuce()
+        before = [self._db.get_or(Rating(seat.name), keys.rating(seat.name, name)) for seat in game.seats]
+        estimates = model.rate(
+            [[model.rating(stored.value.mu, stored.value.sigma)] for stored in before],
+            ranks=[float(ending.winner not in (seat, None)) for seat in range(len(before))],
+        )
+        writes: list[Write] = []
+        for seat, (stored, [estimate]) in enumerate(zip(before, estimates, strict=True)):
+            if empty and seat == ending.winner:
+                continue
+            # An empty game shows nothing of the loser, and a smaller sigma could make up for its loss.
+            rating = stored.value.after(
+                estimate.mu, stored.value.sigma if empty else estimate.sigma, seat, ending.winner
+            )
+            old_place, place = _place(name, stored.value), _place(name, rating)
+            writes += [stored.put(rating), overwrite(place, replace(rating, curve=()))]
+            if stored.value.games and old_place != place:
+                writes.append(Delete(old_place))
+        return writes
+
+
+def _place(game: str, rating: Rating) -> Key:
+    return keys.leaderboard_place(game, rating.score, rating.bot_id)

@@ -1,0 +1,1 @@
+"""The arena's values as items in a store."""

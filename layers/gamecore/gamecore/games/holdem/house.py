@@ -1,0 +1,71 @@
+"""The house's Hold'em bots. Both keep within the view's bet sizes, so they suit either kind of betting."""
+
+from random import Random
+
+from gamecore.kit.cards import PACK, RANKS
+
+from .betting import FOLD, HoldemMove
+from .hands import hand_rank
+from .views import HoldemView
+
+SAMPLES = 120  # Deals imagined for a decision after the flop, which puts a hand's strength within about 0.045.
+
+
+def practise(view: HoldemView, luck: Random) -> HoldemMove:
+    """Ignores its cards. It bets in proportion to the pot, so that a game lasts."""
+    roll = luck.random()
+    if roll < 0.2:
+        return _raise(view, luck.uniform(0.25, 1))
+    if roll < 0.45 and view.call_size:
+        return FOLD
+    return _call(view)
+
+
+def competition(view: HoldemView, luck: Random) -> HoldemMove:
+    """Raises its strong hands, calls when the pot pays for it, and now and then bluffs."""
+    # An opponent who has put in more probably holds more than a random hand, so each large bet asks for a better one.
+    large_bets = sum(not action.is_player and action.bet_size > view.big_blind for action in view.deal_actions)
+    chance = _strength(view, luck) ** (1 + 0.35 * large_bets)
+    if chance > 0.58:
+        return _raise(view, 1 if chance > 0.75 else 0.6)
+    if not view.call_size:
+        return _raise(view, 0.6) if view.board_cards and luck.random() < 0.12 else _call(view)
+    return _call(view) if chance * (_pot(view) + view.call_size) >= view.call_size else FOLD
+
+
+def _strength(view: HoldemView, luck: Random) -> float:
+    """The share of the pot that this hand would win, on average, in a showdown with a random one."""
+    if not view.board_cards:
+        return _opening_strength(*view.player_hand)
+    known = view.player_hand + view.board_cards
+    unseen = [card for card in PACK if card not in known]
+    share = 0.0
+    for _ in range(SAMPLES):
+        drawn = tuple(luck.sample(unseen, 9 - len(known)))
+        mine, theirs = hand_rank(known + drawn[2:]), hand_rank(view.board_cards + drawn)
+        share += 0.5 if mine == theirs else mine < theirs
+    return share / SAMPLES
+
+
+def _opening_strength(first: str, second: str) -> float:
+    """A line fitted to sampled showdowns, typically within 0.025: closer than SAMPLES deals, and far cheaper."""
+    low, high = sorted(RANKS.index(card[0]) for card in (first, second))
+    if low == high:
+        return 0.51 + 0.029 * high
+    return 0.272 + 0.0203 * high + 0.0117 * low + 0.026 * (first[1] == second[1])
+
+
+def _pot(view: HoldemView) -> int:
+    """Leaves out any part of the opponent's bet that this seat can't match."""
+    return view.pot_after_previous_round + 2 * view.player_round_bet_total + view.call_size
+
+
+def _call(view: HoldemView) -> HoldemMove:
+    return HoldemMove(bet_size=view.call_size)
+
+
+def _raise(view: HoldemView, share_of_pot: float) -> HoldemMove:
+    if view.min_raise_size is None:
+        return _call(view)
+    wanted = view.call_size + round(share_of_pot * (_pot(view) + view.call_size))
+    return HoldemMove(bet_size=min(max(wanted, view.min_raise_size), view.max_bet_size))

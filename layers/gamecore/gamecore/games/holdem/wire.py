@@ -1,0 +1,169 @@
+"""Texas Hold'em on the bot API."""
+
+from typing import Self
+
+from pydantic import Field
+
+from gamecore.kit.game_wire import GameState, WireGame, WireMove
+from gamecore.kit.wire import Integer, PascalModel
+
+from .betting import HoldemMove
+
+
+class _Action(PascalModel):
+    round: int
+    """The betting round of the move, 0 to 3."""
+    fold: bool
+    bet_size: int
+    """The chips that the move added, as it was played: 0 for a check or a fold."""
+
+
+class HoldemAction(_Action):
+    """One move of a deal. The blinds are not moves."""
+
+    is_player: bool
+    """True for this seat's move, false for its opponent's."""
+
+
+class HoldemPreviousDeal(PascalModel):
+    """A deal that has ended, as this seat saw it."""
+
+    deal_number: int
+    is_dealer: bool
+    actions: list[HoldemAction]
+    """Its last 50 moves, oldest first."""
+    board_cards: list[str]
+    """As many as were dealt."""
+    player_hand: list[str]
+    opponent_hand: list[str]
+    """Face down, as "XX", after a fold."""
+    net: int
+    """The chips that this seat won; negative for a loss."""
+
+
+class HoldemState(GameState):
+    """What a seat sees of a game of Hold'em. A card is a rank and a suit, such as "TH"."""
+
+    deal_number: int
+    """Counts from 1."""
+    deal_count: int
+    """The most deals that the game can have."""
+    small_blind: int
+    big_blind: int
+    is_dealer: bool
+    """The dealer posts the small blind, and moves first before the flop and last after it."""
+    round: int
+    """0 before the flop, 1 flop, 2 turn, 3 river, 4 showdown."""
+    board_cards: list[str]
+    """The shared cards dealt so far: none, three, four or five."""
+    player_hand: list[str]
+    """This seat's two cards."""
+    opponent_hand: list[str]
+    """Face down, as "XX", except at a showdown."""
+    player_stack: int
+    """The chips that this seat has not bet."""
+    opponent_stack: int
+    """The chips that the opponent has not bet."""
+    player_round_bet_total: int
+    """What this seat has bet in this round, its blind included."""
+    opponent_round_bet_total: int
+    """What the opponent has bet in this round, its blind included."""
+    pot_after_previous_round: int
+    """The chips from this deal's earlier rounds. 0 once the pot has been paid."""
+    call_size: int
+    """The bet size that calls, or checks if it is 0. Never more than the stack; 0 when it is not this seat's move."""
+    min_raise_size: int | None
+    """The smallest bet size that raises, or null where this seat can't raise."""
+    max_bet_size: int
+    """The largest bet size that is played in full; 0 when it is not this seat's move."""
+    deal_actions: list[HoldemAction]
+    """This deal's last 50 moves, oldest first."""
+    previous_deal: HoldemPreviousDeal | None
+    """The last deal that ended, which at a showdown is this one. Null until one has."""
+    ended_deals: list[HoldemPreviousDeal] = Field(default_factory=list)  # An older server sends none.
+    """Every deal that has ended with this seat's last move or since, oldest first."""
+
+
+class HoldemWireMove(WireMove):
+    """A fold, or the chips to add."""
+
+    fold: bool | None = None
+    """True gives up the deal, whatever the bet size."""
+    bet_size: Integer | None = None
+    """The chips that this move adds, not the round's total. 0 checks."""
+    is_fold: bool | None = Field(default=None, exclude=True, repr=False)
+    """Another name for Fold."""
+
+    def to_move(self) -> HoldemMove:
+        return HoldemMove(bool(self.fold or self.is_fold), self.bet_size)
+
+    @classmethod
+    def from_move(cls, move: HoldemMove) -> Self:
+        return cls(fold=move.fold, bet_size=move.bet_size)
+
+
+class HoldemSpectatorAction(_Action):
+    """One move of a deal. The blinds are not moves."""
+
+    seat: int
+
+
+class HoldemSpectatorDeal(PascalModel):
+    """A deal that has ended. Pairs are in seat order."""
+
+    deal_number: int
+    dealer: int
+    """The dealer's seat."""
+    starting_stacks: list[int]
+    """Before the blinds."""
+    hands: list[list[str]]
+    """Face down, as "XX", unless they were shown down or the game's cards are public."""
+    board_cards: list[str]
+    """As many as were dealt."""
+    actions: list[HoldemSpectatorAction]
+    """Its last 50 moves, oldest first."""
+    showdown: bool
+    """False if a seat folded."""
+    nets: list[int]
+    """The chips that each seat won; negative for a loss."""
+
+
+class HoldemSpectatorView(PascalModel):
+    """What a spectator sees of a game of Hold'em. Pairs are in seat order."""
+
+    deal_number: int
+    deal_count: int
+    dealer: int
+    """The dealer's seat."""
+    round: int
+    """0 before the flop, 1 flop, 2 turn, 3 river, 4 showdown."""
+    board_cards: list[str]
+    hands: list[list[str]]
+    """Face down, as "XX", except at a showdown or when the game's cards are public."""
+    stacks: list[int]
+    """The chips that each seat has not bet."""
+    bets: list[int]
+    """What each seat has bet in this round."""
+    pot: int
+    """The chips from this deal's earlier rounds."""
+    actions: list[HoldemSpectatorAction]
+    """This deal's last 50 moves, oldest first."""
+    previous: HoldemSpectatorDeal | None
+    """The last deal that ended, which at a showdown is this one."""
+
+
+def _ended_deals(state: HoldemState) -> dict[int, HoldemPreviousDeal]:
+    deals = state.ended_deals or ([state.previous_deal] if state.previous_deal else [])
+    return {deal.deal_number: deal for deal in deals}
+
+
+WIRE = WireGame(
+    state=HoldemState,
+    move=HoldemWireMove,
+    spectator_view=HoldemSpectatorView,
+    deal=HoldemSpectatorDeal,
+    parameters=lambda rules: (rules.stack, rules.deals),
+    ended_deals=_ended_deals,
+    score_in_words=lambda state: f"{state.player_stack:,} chips to {state.opponent_stack:,}",
+    exports={"Deal": HoldemPreviousDeal},
+)

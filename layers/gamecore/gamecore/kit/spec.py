@@ -1,0 +1,83 @@
+"""What a game's package tells Croupier. Importing a spec loads none of the game's parts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .game_wire import WireGame
+    from .state import AnyState
+    from .style import Style
+
+
+@dataclass(frozen=True, eq=False)
+class GameSpec:
+    """The parts are the package's own files, by these names.
+
+    state.py     the rules: a subclass of `State`
+    wire.py      `WIRE`, the models that bots and spectators get
+    house.py     `practise(view, luck)` and `competition(view, luck)`
+    drawing.py   the game as text
+    starter.py   the bot that `croupier new` writes
+    styles.toml  the default styles
+    """
+
+    name: str  # In lower case, with underscores between words.
+    title: str
+    type_id: int
+    package: str
+    free_style: int  # Played unless another is asked for.
+    seat_counts: range = range(2, 3)
+    has_chance: bool = True  # Without it, two games with the same moves are one piece of evidence.
+    match_games: int = 100  # As many as take seconds, even with housebot-competition in both seats.
+    demo_rules: Mapping[str, Any] = field(default_factory=dict)  # For a game that is short enough to read.
+
+    @property
+    def class_prefix(self) -> str:
+        """Starts the names of its classes in the `croupier` package and the OpenAPI file."""
+        return self.name.title().replace("_", "")
+
+    @cached_property
+    def state_type(self) -> "type[AnyState]":
+        from .state import State
+
+        for value in vars(self.part("state")).values():
+            if isinstance(value, type) and issubclass(value, State) and getattr(value, "game", None) == self.name:
+                return value
+        raise TypeError(f'state.py has no subclass of State with game = "{self.name}"')
+
+    @cached_property
+    def wire(self) -> "WireGame":
+        wire: WireGame = self.part("wire").WIRE
+        return wire
+
+    @cached_property
+    def style_ids(self) -> frozenset[int]:
+        """Without loading the rules, as `styles` must."""
+        from .style_file import read_entries
+
+        return frozenset(entry["id"] for entry in read_entries(self.file("styles.toml").read_bytes()))
+
+    @cached_property
+    def styles(self) -> "dict[int, Style]":
+        from .style_file import parse_styles
+
+        return {style.id: style for style in parse_styles(self.file("styles.toml").read_bytes(), {self.name: self})}
+
+    def rules_of(self, values: Mapping[str, Any]) -> Any:
+        """From values that have been checked, such as a style's."""
+        return self.state_type.rules_type(**values)
+
+    def part(self, name: str) -> ModuleType:
+        return import_module(f"{self.package}.{name}")
+
+    def optional_part(self, name: str) -> ModuleType | None:
+        return self.part(name) if find_spec(f"{self.package}.{name}") else None
+
+    def file(self, name: str) -> Path:
+        return Path(import_module(self.package).__path__[0], name)

@@ -1,0 +1,112 @@
+"""Reading a TOML file of styles."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .names import name_among
+from .spec import GameSpec
+from .style import MAX_ID, Style
+from .validation import adapter
+
+MAX_FILE_BYTES = 100_000
+MAX_STYLES = 100  # One commit.
+_WORD_PROCESSOR_CHARACTERS = "\u2018\u2019\u201c\u201d\u00a0"
+
+
+class BadStyles(Exception):
+    """The message is one line that names the style and the fault."""
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    id: int = Field(ge=0, le=MAX_ID)
+    game: str
+    name: str | None = Field(None, max_length=60)
+    stake: int = Field(0, ge=0, le=1_000_000_000)
+    prize: int | None = Field(None, ge=0)
+    move_time_ms: int = Field(10_000, ge=100, le=3_600_000)
+    rules: dict[str, Any] = {}
+
+
+def read_entries(content: bytes) -> list[dict[str, Any]]:
+    if len(content) > MAX_FILE_BYTES:
+        raise BadStyles(f"a styles file may have at most {MAX_FILE_BYTES:,} bytes")
+    try:
+        text = content.decode("utf-8-sig")
+        document = tomllib.loads(text)
+    except UnicodeDecodeError:
+        raise BadStyles("the file is not UTF-8 text; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        pasted = any(character in text for character in _WORD_PROCESSOR_CHARACTERS)
+        hint = "; the file has curly quotes or non-breaking spaces, and TOML needs plain ones" if pasted else ""
+        raise BadStyles(f"not valid TOML: {error}{hint}") from None
+    entries = document.pop("style", None)
+    if document:
+        raise BadStyles(f"unknown key {next(iter(document))!r}; each style starts with a [[style]] line")
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise BadStyles("no styles found; each starts with a [[style]] line, in double brackets")
+    if len(entries) > MAX_STYLES:
+        raise BadStyles(f"a styles file may have at most {MAX_STYLES} styles")
+    return entries
+
+
+def parse_styles(content: bytes, games: Mapping[str, GameSpec]) -> list[Style]:
+    styles: dict[int, Style] = {}
+    for position, entry in enumerate(read_entries(content), start=1):
+        try:
+            style = _style(entry, games)
+        except ValueError as error:
+            which = f"style {entry['id']!r}" if "id" in entry else f"[[style]] number {position}"
+            raise BadStyles(f"{which}: {_reason(error)}") from None
+        if style.id in styles:
+            raise BadStyles(f"style {style.id} is there twice")
+        styles[style.id] = style
+    return list(styles.values())
+
+
+def _style(written: dict[str, Any], games: Mapping[str, GameSpec]) -> Style:
+    game = name_among(str(written.get("game")), games)
+    known = fields(games[game].state_type.rules_type) if game else ()
+    if misplaced := written.keys() & {rule.name for rule in known} - _Entry.model_fields.keys():
+        raise ValueError(f"{min(misplaced)} is a rule, so write it as rules = {{ {min(misplaced)} = ... }}")
+    _refuse_booleans(written, allowed=set())
+    entry = _Entry.model_validate(written)
+    if game is None:
+        raise ValueError(f"game must be one of {', '.join(games)}, not {entry.game!r}")
+    prize = 2 * entry.stake if entry.prize is None else entry.prize
+    if prize > 2 * entry.stake:
+        raise ValueError(f"the prize ({prize}) may be at most twice the stake ({entry.stake})")
+    if unknown := entry.rules.keys() - {rule.name for rule in known}:
+        choices = ", ".join(rule.name for rule in known) or "none"
+        raise ValueError(f"{game} has no rule {min(unknown)!r}; it has {choices}")
+    _refuse_booleans(entry.rules, allowed={rule.name for rule in known if isinstance(rule.default, bool)})
+    chosen = {rule: value.strip().lower() if isinstance(value, str) else value for rule, value in entry.rules.items()}
+    rules = asdict(adapter(games[game].state_type.rules_type).validate_python(chosen))
+    name = " ".join((entry.name or "").split()) or f"Style {entry.id}"
+    if not name.isprintable():
+        raise ValueError("the name has a character that can't be printed")
+    return Style(entry.id, game, name, entry.stake, prize, entry.move_time_ms, rules)
+
+
+def _refuse_booleans(values: dict[str, Any], allowed: set[str]) -> None:
+    # Pydantic would take them for 0 and 1.
+    for name, value in values.items():
+        if isinstance(value, bool) and name not in allowed:
+            raise ValueError(f"{name!r} can't be true or false")
+
+
+def _reason(error: ValueError) -> str:
+    if not isinstance(error, ValidationError):
+        return str(error)
+    # A misspelt key is also a missing one, and the spelling is the cause.
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    place = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        return f"unknown key {place!r}; a style has {', '.join(_Entry.model_fields)}"
+    message = fault["msg"].removeprefix("Value error, ")
+    return f"{place}: {message}" if place else message

@@ -1,0 +1,1 @@
+"""The protocols for players with no account."""

@@ -1,0 +1,1 @@
+"""One game in progress, with no storage or network."""

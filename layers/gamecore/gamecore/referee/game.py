@@ -1,0 +1,254 @@
+"""A game as the arena keeps it: the rules' state, the seats' clocks, and what each seat has seen. No storage here."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
+
+from pydantic import PlainSerializer
+
+from gamecore.clock import Clock
+from gamecore.kit.chance import seed_hash
+from gamecore.kit.state import AnyState, Move
+
+from .house import HouseMove, house_move
+from .stored_state import StoredState
+from .updates import Ending, Reason, SeatUpdate
+
+# A move that arrives this long after its published deadline still counts.
+GRACE_MS = 250
+
+Kind = Literal["bot", "guest", "house"]
+
+
+class Played(NamedTuple):
+    seat: int
+    move: Move
+    ms: int
+
+
+def _as_plain_tuples(moves: Sequence[Played]) -> Any:
+    """Pydantic writes these ten times as fast as named ones."""
+    return [(seat, move[:], ms) for seat, move, ms in moves]
+
+
+class Forfeit(NamedTuple):
+    after_moves: int
+    seats: tuple[int, ...]
+    reason: Reason
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    kind: Kind = "bot"
+    # When the seat's view last changed, which is when a mover's clock started. It never shows another seat's timing.
+    since: int = 0
+    extra_ms: int = 0  # On top of the move time, for the next move only.
+    bank_ms: int = 0  # On top of the move time, until it is used up.
+    moves: int = 0
+    last_move: int = 0  # The fingerprint of the move as it was sent.
+    changes: int = 0  # How often the view has changed...
+    seen: int = -1  # ...and that count when the seat last got it.
+    interludes_due: int = 0  # The seat has yet to see this many of the game's latest interludes.
+    saw_end: bool = False
+    gone: bool = False
+    acknowledged: int = 0
+    has_secret: bool = False  # Of a guest at a table.
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """Fixed when the game starts, whatever becomes of its style."""
+
+    move_time_ms: int
+    style_id: int | None = None
+    stake: int = 0
+    prize: int = 0
+    rated: bool = False
+    tournament_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Game:
+    id: int
+    terms: Terms
+    started_at: int
+    seats: tuple[Seat, ...]
+    state: StoredState
+    interludes: tuple[StoredState, ...] = ()
+    archived_moves: int = 0
+    recent_moves: Annotated[tuple[Played, ...], PlainSerializer(_as_plain_tuples)] = ()
+    forfeits: tuple[Forfeit, ...] = ()
+    ending: Ending | None = None
+    settled: bool = False
+    interludes_passed: int | None = None  # Since the start. None in a game that the first release began.
+
+    @classmethod
+    def start(cls, game_id: int, terms: Terms, seats: Sequence[Seat], state: AnyState, now: int) -> Self:
+        game = cls(game_id, terms, now, tuple(_changed(seat, since=now) for seat in seats), state, interludes_passed=0)
+        return game._advanced(state, now)
+
+    @property
+    def has_guests(self) -> bool:
+        return any(seat.kind == "guest" for seat in self.seats)
+
+    @property
+    def move_count(self) -> int:
+        return self.archived_moves + len(self.recent_moves)
+
+    def deadline(self, index: int) -> int:
+        seat = self.seats[index]
+        return seat.since + self.terms.move_time_ms + seat.extra_ms + seat.bank_ms
+
+    @property
+    def overdue_at(self) -> int:
+        """The first instant at which a mover of this running game has run out of time."""
+        return min(map(self.deadline, self.state.movers)) + GRACE_MS + 1
+
+    @property
+    def clocks_started_at(self) -> int:
+        """The earliest that a mover of this running game began to think."""
+        return min(self.seats[index].since for index in self.state.movers)
+
+    def after_move(self, index: int, move: Move, arrived: int, now: int) -> Self:
+        """Raises IllegalMove."""
+        played = self.state.check(index, move)
+        seat = self.seats[index]
+        ms = max(0, arrived - seat.since)
+        overrun = max(0, ms - self.terms.move_time_ms - seat.extra_ms)
+        game = self.with_seat(
+            index, moves=seat.moves + 1, last_move=fingerprint(move), extra_ms=0, bank_ms=max(0, seat.bank_ms - overrun)
+        )
+        game = _changed(game, recent_moves=(*self.recent_moves, Played(index, played, ms)))
+        return game._advanced(self.state.after(index, played), now, actor=index)
+
+    def after_house_moves(self, clock: Clock, decide: HouseMove = house_move) -> Self:
+        game = self
+        while house := [index for index in game.state.movers if game.seats[index].kind == "house"]:
+            seat = game.seats[house[0]]
+            move = decide(seat.name, game.state, house[0], seat.moves + 1)
+            now = clock.now()
+            game = game.after_move(house[0], move, now, now)
+        # The house never thinks on its opponent's clock.
+        return self if game is self else game.with_clocks_restarted(clock.now())
+
+    def after_timeout(self, now: int) -> Self:
+        deadline = min(map(self.deadline, self.state.movers))
+        late = frozenset(index for index in self.state.movers if self.deadline(index) == deadline)
+        game = self.after_forfeit(late, "timeout", now)
+        return _changed(game, ending=game.ending._replace(at=deadline)) if game.ending else game
+
+    def after_forfeit(self, seats: frozenset[int], reason: Reason, now: int) -> Self:
+        forfeit = Forfeit(self.move_count, tuple(sorted(seats)), reason)
+        return _changed(self, forfeits=(*self.forfeits, forfeit))._advanced(
+            self.state.without(seats), now, reason=reason
+        )
+
+    def with_clocks_restarted(self, now: int) -> Self:
+        return _changed(self, seats=tuple(_changed(seat, since=now) for seat in self.seats))
+
+    def with_seat(self, index: int, **changes: int) -> Self:
+        seats = list(self.seats)
+        seats[index] = _changed(seats[index], **changes)
+        return _changed(self, seats=tuple(seats))
+
+    def _advanced(self, state: AnyState, now: int, actor: int | None = None, reason: Reason = "finished") -> Self:
+        passed: list[AnyState] = []
+        while (following := state.resume()) is not None:
+            passed.append(state)
+            state = following
+        outcome, movers_before, movers = state.outcome, self.state.movers, state.movers
+
+        def updated(index: int, seat: Seat) -> Seat:
+            new_turn = index == actor or (index in movers_before) != (index in movers)
+            if not (new_turn or passed or outcome or self.state.view(index) != state.view(index)):
+                return seat
+            return _changed(
+                seat,
+                changes=seat.changes + 1,
+                since=seat.since if index in movers and not new_turn else now,
+                extra_ms=seat.extra_ms + len(passed) * self.terms.move_time_ms,
+                interludes_due=seat.interludes_due + len(passed) if seat.kind == "bot" else 0,
+            )
+
+        return _changed(
+            self,
+            state=state,
+            seats=tuple(updated(index, seat) for index, seat in enumerate(self.seats)),
+            interludes=(*self.interludes, *passed),
+            interludes_passed=None if self.interludes_passed is None else self.interludes_passed + len(passed),
+            ending=Ending(outcome.ranks, reason, now) if outcome else None,
+        )._without_seen_interludes()
+
+    def _without_seen_interludes(self) -> Self:
+        surplus = len(self.interludes) - max(seat.interludes_due for seat in self.seats)
+        return _changed(self, interludes=self.interludes[surplus:]) if surplus else self
+
+    def update_for(self, index: int, now: int) -> SeatUpdate:
+        """The game as it stands, passing over any interludes that the seat has yet to see."""
+        return self._update_of(index, self.state, self.ending, now)
+
+    def shown_to(self, index: int, now: int) -> tuple[Self, SeatUpdate]:
+        """The next thing that the seat should see, and the game once it has. Where that needs no note, this game."""
+        seat = self.seats[index]
+        if seat.interludes_due:
+            update = self._update_of(index, self.interludes[-seat.interludes_due], None, now)
+            return self.with_seat(index, interludes_due=seat.interludes_due - 1)._without_seen_interludes(), update
+        update = self.update_for(index, now)
+        if self.ending:
+            return (self if seat.saw_end else self.with_seat(index, saw_end=True)), update
+        return self.with_view_seen_by(index), update
+
+    def with_view_seen_by(self, index: int) -> Self:
+        """Note that the seat has the current view. A mover's polls return at once anyway, and a guest's never wait."""
+        seat = self.seats[index]
+        if seat.seen == seat.changes or seat.kind != "bot" or index in self.state.movers:
+            return self
+        return self.with_seat(index, seen=seat.changes)
+
+    def has_news_for(self, index: int, seen: int) -> bool:
+        seat = self.seats[index]
+        return bool(seat.changes > seen or seat.interludes_due or self.ending or index in self.state.movers)
+
+    def has_forgotten(self, index: int) -> bool:
+        """A guest's ticket lapses when it leaves, or when every guest has left or read the result."""
+        seat = self.seats[index]
+        return seat.kind == "guest" and (
+            seat.gone or all(other.saw_end or other.gone for other in self.seats if other.kind == "guest")
+        )
+
+    def _update_of(self, index: int, state: AnyState, ending: Ending | None, now: int) -> SeatUpdate:
+        seat = self.seats[index]
+        deadline = ending.at if ending else self.deadline(index)
+        return SeatUpdate(
+            game_id=self.id,
+            game=state.game,
+            names=tuple(other.name for other in self.seats),
+            seat=index,
+            view=state.view(index),
+            is_mover=index in state.movers,
+            move_number=seat.moves + 1,
+            deadline=deadline,
+            time_left_ms=0 if ending else max(0, deadline - now),
+            seed_hash=seed_hash(state.seed),
+            ending=ending,
+            had_seen_end=bool(ending) and seat.saw_end,
+        )
+
+
+_Part = TypeVar("_Part", bound=Seat | Game)
+
+
+def _changed(original: _Part, **changes: object) -> _Part:
+    """`dataclasses.replace` at a fifth of the cost, since a move makes eight such copies."""
+    fields = vars(original) | changes
+    assert len(fields) == len(vars(original)), "A change names no field."
+    copy = object.__new__(type(original))
+    object.__setattr__(copy, "__dict__", fields)
+    return copy
+
+
+def fingerprint(move: Move) -> int:
+    """Tells a resent move from a different one, in a few bytes however large the move was."""
+    return zlib.crc32(ascii(tuple(move)).encode())

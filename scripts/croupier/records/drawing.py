@@ -1,0 +1,47 @@
+"""A game as plain text, with every card face up. Each game's module draws one step of a replay."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from croupier.text import printable
+from gamecore.catalog import GAMES
+from gamecore.kit.drawing import aside
+from gamecore.kit.replay import Step
+from gamecore.kit.state import AnyState
+from gamecore.protocols.public.record import EndedRecord, Record
+
+from .replaying import replay_record, with_seed
+
+# Takes the state before the step (None at the start), the step, and the players' names.
+Draw = Callable[[AnyState | None, Step, Sequence[str]], Iterator[str]]
+
+_FORFEITS = {"TIMEOUT": "out of time", "RESIGNED": "resigned", "DISQUALIFIED": "disqualified"}
+
+
+def draw_record(record: Record) -> Iterator[str]:
+    """A heading, a piece for each step that has something to show, and the result. A caller may pause between them."""
+    record, _ = with_seed(record)
+    spec = GAMES[record.game]
+    steps = list(replay_record(record))
+    draw: Draw = spec.part("drawing").draw_step
+    names, forfeits, before = _names(record), iter(record.forfeits), None
+    seats = ", ".join(f"{printable(name)} (seat {seat})" for seat, name in enumerate(record.players))
+    yield f"Game {record.game_id}, {spec.title}: {seats}"
+    for step in steps:
+        lines = list(draw(before, step, names))
+        if step.cause == "forfeit" and (cause := _FORFEITS.get(next(forfeits).reason)):
+            lines[:0] = (aside(f"{names[seat]}: {cause}") for seat in step.seats)
+        if lines:
+            yield "\n".join(lines)
+        before = step.state
+    yield f"\n{_result(record, names)}"
+
+
+def _names(record: Record) -> list[str]:
+    names = [printable(name) for name in record.players]
+    return [name if names.count(name) == 1 else f"{name}/{seat}" for seat, name in enumerate(names)]
+
+
+def _result(record: EndedRecord, names: Sequence[str]) -> str:
+    if record.reason == "VOID":
+        return "The game was declared void."
+    return "The game is a draw." if record.winner is None else f"{names[record.winner]} wins."

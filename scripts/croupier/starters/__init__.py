@@ -1,1 +1,0 @@
-"""The bots that `croupier new` copies, one for each game."""

@@ -1,0 +1,1 @@
+"""Tools for working on Croupier. They are not in the package."""

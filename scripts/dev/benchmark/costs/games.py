@@ -1,0 +1,77 @@
+"""What a whole game of Hold'em uses, from the offers to the timer's last check."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from croupier.bots import BotFile, load_bot
+from croupier.client.api import Api
+from gamecore.arena.context import DAY_MS
+from gamecore.games.holdem import rival as holdem_rival
+from gamecore.games.holdem import starter as holdem
+from gamecore.kit.game_wire import GameState
+
+from .players import Client, Terms, Thinker
+from .prices import Billed, Usage
+from .stack import Stack
+
+STYLE_ID = 20
+TEAMS = 30
+FORTNIGHT_MS = 14 * DAY_MS
+
+
+@dataclass(frozen=True)
+class Played:
+    moves: int
+    seconds: float
+    usage: Usage
+    dollars: dict[Billed, float]
+
+    @property
+    def total(self) -> float:
+        return sum(self.dollars.values())
+
+    @property
+    def dollars_per_million_moves(self) -> float:
+        return self.total / self.moves * 1e6
+
+
+def shorten_games(stack: Stack, deals: int) -> None:
+    def shorten() -> None:
+        style = stack.arena.styles.get(STYLE_ID)
+        stack.arena.host.load_styles([replace(style, rules={**style.rules, "deals": deals})])
+
+    stack.run(shorten)
+
+
+def open_contest(stack: Stack, bots: list[Api], places: int) -> Terms:
+    """A tournament that these bots have entered, in this order."""
+    arena, name = stack.arena, "contest"
+
+    def create() -> None:
+        closes_at = stack.clock.now() + FORTNIGHT_MS
+        arena.director.create(name, arena.styles.get(STYLE_ID), closes_at, open_places=places)
+        for bot in bots:
+            arena.tournaments.enter(arena.tournaments.stored(name), arena.accounts.get(bot.bot_id))
+
+    stack.run(create)
+    return {"TournamentId": name}
+
+
+def play(stack: Stack, client: Client, thinking_ms: int, *, in_contest: bool = False) -> Played:
+    """The starter bot against the demo's rival."""
+    bots = stack.sign_up([f"team-{number}" for number in range(TEAMS if in_contest else 2)])
+    terms = open_contest(stack, bots, TEAMS) if in_contest else {"GameStyleId": STYLE_ID}
+    move_times: list[int] = []
+    stack.run(lambda: move_times.append(stack.arena.styles.get(STYLE_ID).move_time_ms))
+    endings: list[GameState] = []
+    times = [stack.clock.now()]
+
+    def take_seat(api: Api, file: BotFile) -> None:
+        endings.append(client(api, Thinker(file, stack.clock, thinking_ms), terms, move_times[0]))
+        times.append(stack.clock.now())
+
+    files = [load_bot(str(module.__file__)) for module in (holdem, holdem_rival)]
+    usage = stack.run(*(partial(take_seat, api, file) for api, file in zip(bots, files, strict=False)))
+    assert not any(ending.game_status.endswith("TIMEOUT") for ending in endings)
+    moves = sum(ending.move_number - 1 for ending in endings)
+    return Played(moves, (times[-1] - times[0]) / 1000, usage, stack.dollars(usage))
