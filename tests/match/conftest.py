@@ -5,8 +5,8 @@ from textwrap import dedent
 
 import pytest
 
-from croupier.match.entrants import read_entrant
-from croupier.match.players import player_of
+from gamecore.runner.entrants import read_entrant
+from gamecore.runner.players import player_of
 
 
 @pytest.fixture(autouse=True)

@@ -8,8 +8,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemaini
 from rich.progress import Progress as Bar
 
 from croupier.text import printable
+from gamecore.runner.entrants import SIDES
 
-from .entrants import SIDES
 from .referee import Match
 from .report import DEEDS
 from .results import PlayedGame

@@ -18,10 +18,9 @@ from gamecore.protocols.bot_api.states import game_state, read_move
 from gamecore.referee.game import GRACE_MS, Game, Seat, Terms
 from gamecore.referee.house import house_move
 from gamecore.referee.updates import Reason
-
-from .entrants import Entrant
-from .faults import Fault, FaultKind
-from .players import player_of
+from gamecore.runner.entrants import Entrant
+from gamecore.runner.faults import Fault, FaultKind
+from gamecore.runner.players import player_of
 
 _CLOCK = SystemClock()
 

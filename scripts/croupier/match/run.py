@@ -8,11 +8,11 @@ from pathlib import Path
 
 from gamecore.catalog import GAMES, game_named
 from gamecore.errors import CroupierError
+from gamecore.runner.entrants import read_entrant
+from gamecore.runner.players import game_of
 
 from . import saving
 from .choosing import choose_style, known_styles
-from .entrants import read_entrant
-from .players import game_of
 from .pool import Pool
 from .progress import Progress, note
 from .referee import Match

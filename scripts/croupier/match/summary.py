@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 from gamecore.catalog import GAMES
 from gamecore.kit.wire import PascalModel
+from gamecore.runner.entrants import SIDES
+from gamecore.runner.faults import FaultKind
 
-from .entrants import SIDES
-from .faults import FaultKind
 from .intervals import rate_interval, score_interval
 from .referee import Match
 from .results import PlayedGame, Result

@@ -8,8 +8,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from gamecore.errors import CroupierError
-
-from .process import BotProcess
+from gamecore.runner.process import BotProcess
 
 
 def serve(connection: Connection) -> None:

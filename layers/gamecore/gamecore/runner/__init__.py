@@ -1,0 +1,1 @@
+"""Running bots, in the same way for every command."""
