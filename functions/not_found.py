@@ -12,7 +12,7 @@ _PREFLIGHT_HEADERS = {
 }
 _ADVICE = (
     "No route has this method and path. Paths are case-sensitive, and the bot API's calls are POST /Api/<Call>. "
-    "GET /openapi.json lists every route, and the docs start at docs/bot-api.md in Croupier's source."
+    "GET /openapi.json lists every route, and the docs start at docs/bots/bot-api.md in Croupier's source."
 )
 
 

@@ -80,7 +80,7 @@ def test_a_resignation_straight_after_a_challenge_hides_no_round(sqlite_world, t
 
 
 def test_the_manuals_example_prints_the_change_in_its_stack(ann, tmp_path, capsys):
-    (source,) = re.findall(r"```python\n([^`]*class Bot[^`]*)```", (CHECKOUT / "docs/client.md").read_text())
+    (source,) = re.findall(r"```python\n([^`]*class Bot[^`]*)```", (CHECKOUT / "docs/bots/client.md").read_text())
     client = ClientRun(ann, write_bot(tmp_path, source), games=2, opponent_id=HOUSE, style_id=60).play()
     expected = [f"{game.view.game_status} {game.view.player_stack - 100_000}" for game in client.games]
     assert capsys.readouterr().out.splitlines() == expected

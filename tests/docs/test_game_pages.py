@@ -17,11 +17,14 @@ def url(tmp_path_factory):
 @pytest.mark.parametrize(
     ("page", "varying"),
     [
-        ("bot-api", set()),
-        ("holdem", {"PlayerHand", "CallSize"}),
-        ("blackjack", {"PlayerCards", "DealerCards", "PlayerStack", "PreviousDealDealerCards", "PreviousDealResult"}),
-        ("four-in-a-row", {"game_id", "color", "Color"}),
-        ("liars-dice", {"game_id", "dice", "Dice", "OpponentDice", "loser"}),
+        ("bots/bot-api", set()),
+        ("games/holdem", {"PlayerHand", "CallSize"}),
+        (
+            "games/blackjack",
+            {"PlayerCards", "DealerCards", "PlayerStack", "PreviousDealDealerCards", "PreviousDealResult"},
+        ),
+        ("games/four-in-a-row", {"game_id", "color", "Color"}),
+        ("games/liars-dice", {"game_id", "dice", "Dice", "OpponentDice", "loser"}),
     ],
 )
 def test_a_pages_requests(url, page, varying):

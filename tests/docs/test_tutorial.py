@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.outside import CHECKOUT, program
 
-PAGE = (CHECKOUT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+PAGE = (CHECKOUT / "docs/bots/tutorial.md").read_text(encoding="utf-8")
 BLOCK = re.compile(r"(?:Save this as `(\S+)`:\s*)?^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 SOURCES = ["pyproject.toml", "README.md", "template.yaml", "functions", "layers", "scripts"]
 

@@ -60,7 +60,7 @@ class SmallAccount(Cloud):
 
 
 def advised_parameters():
-    guide = (CHECKOUT / "docs/deploy.md").read_text(encoding="utf-8")
+    guide = (CHECKOUT / "docs/hosts/deploy.md").read_text(encoding="utf-8")
     overrides = re.search(r"--parameter-overrides (.+)", guide.partition("## Lambda concurrency")[2])[1]
     return dict(override.split("=") for override in overrides.split())
 

@@ -104,7 +104,7 @@ def test_a_command_that_never_answers_runs_out_of_time(write_bot, monkeypatch, l
 
 
 def test_the_manuals_javascript_bot_plays():
-    page = (CHECKOUT / "docs" / "match.md").read_text(encoding="utf-8")
+    page = (CHECKOUT / "docs/bots/match.md").read_text(encoding="utf-8")
     Path("bot.js").write_text(re.search(r"```js\n(.*?)```", page, re.DOTALL)[1])
     program("node")
     summary = summary_of(house_match("cmd:node bot.js", PRACTISE, 40), 2)

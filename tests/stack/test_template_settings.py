@@ -86,6 +86,6 @@ def test_a_greedy_path_parameter_has_the_one_name_that_sam_lets_invoke_a_functio
 
 
 def test_the_deployment_guide_has_every_parameter_with_its_default():
-    guide = (CHECKOUT / "docs/deploy.md").read_text(encoding="utf-8")
+    guide = (CHECKOUT / "docs/hosts/deploy.md").read_text(encoding="utf-8")
     documented = dict(re.findall(r"^\| `(\w+)` \| (\S+) \|", guide, re.MULTILINE))
     assert documented == {name: str(parameter["Default"]) or "none" for name, parameter in PARAMETERS.items()}

@@ -55,7 +55,7 @@ export function writeView({ root }, id) {
           h("code", "MakeMove"),
           ".",
         ),
-        h("p", "The source has a walk-through in ", h("code", "docs/bot-api.md"), "."),
+        h("p", "The source has a walk-through in ", h("code", "docs/bots/bot-api.md"), "."),
       ),
     ),
   );
