@@ -3,7 +3,7 @@ from gamecore.arena.arena import Arena
 from gamecore.protocols.bot_api.calls import bot_call, place_of
 from gamecore.protocols.bot_api.replies import StateReply
 from gamecore.protocols.bot_api.requests import MakeMove
-from gamecore.protocols.bot_api.states import game_state, read_move
+from gamecore.referee.wire import game_state, read_move
 
 
 @bot_call(MakeMove)

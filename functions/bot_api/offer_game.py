@@ -4,7 +4,7 @@ from gamecore.arena.lobby.offers import Filters
 from gamecore.protocols.bot_api.calls import bot_call
 from gamecore.protocols.bot_api.replies import OfferReply
 from gamecore.protocols.bot_api.requests import OfferGame
-from gamecore.protocols.bot_api.states import game_state
+from gamecore.referee.wire import game_state
 from gamecore.store.base import Unavailable
 
 

@@ -4,7 +4,7 @@ from gamecore.arena.refusals import GameEnded
 from gamecore.protocols.bot_api.calls import bot_call
 from gamecore.protocols.bot_api.replies import StateReply
 from gamecore.protocols.bot_api.requests import PollForGameState
-from gamecore.protocols.bot_api.states import game_state
+from gamecore.referee.wire import game_state
 
 
 @bot_call(PollForGameState)

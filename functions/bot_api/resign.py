@@ -3,7 +3,7 @@ from gamecore.arena.arena import Arena
 from gamecore.protocols.bot_api.calls import bot_call, place_of
 from gamecore.protocols.bot_api.replies import StateReply
 from gamecore.protocols.bot_api.requests import Resign
-from gamecore.protocols.bot_api.states import game_state
+from gamecore.referee.wire import game_state
 
 
 @bot_call(Resign)

@@ -5,8 +5,8 @@ import pytest
 from croupier.bots import Driver, load_bot
 from croupier.match.run import run_match
 from gamecore.catalog import GAMES
-from gamecore.protocols.bot_api.states import game_state
 from gamecore.referee.game import Game, Seat, Terms
+from gamecore.referee.wire import game_state
 from tests.support.client import starter_path
 from tests.support.clock import FakeClock
 

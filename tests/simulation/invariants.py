@@ -7,7 +7,7 @@ from itertools import combinations
 
 from pydantic.alias_generators import to_pascal
 
-from gamecore.protocols.bot_api.states import read_move
+from gamecore.referee.wire import read_move
 
 OPENING_BALANCE = 20_000
 GRACE_MS = 250

@@ -14,10 +14,10 @@ from gamecore.kit.chance import block
 from gamecore.kit.state import IllegalMove, Move
 from gamecore.kit.style import Style
 from gamecore.kit.wire import Unreadable
-from gamecore.protocols.bot_api.states import game_state, read_move
 from gamecore.referee.game import GRACE_MS, Game, Seat, Terms
 from gamecore.referee.house import house_move
 from gamecore.referee.updates import Reason
+from gamecore.referee.wire import game_state, read_move
 from gamecore.runner.entrants import Entrant
 from gamecore.runner.faults import Fault, FaultKind
 from gamecore.runner.players import player_of

@@ -12,9 +12,9 @@ from gamecore.errors import CroupierError
 from gamecore.kit.game_wire import GameState, WireMove
 from gamecore.kit.replay import Step
 from gamecore.kit.state import AnyState, IllegalMove, Move
-from gamecore.protocols.bot_api.states import game_state
 from gamecore.protocols.public.record import Record
 from gamecore.referee.updates import SeatUpdate
+from gamecore.referee.wire import game_state
 
 from .replaying import replay_record
 

@@ -9,10 +9,10 @@ from gamecore.arena.arena import Arena
 from gamecore.arena.play.turns import Place
 from gamecore.kit.wire import Unreadable, read
 from gamecore.protocols.http import Event, Failure, Handler, Response, Trouble, endpoint, json_body, respond
+from gamecore.referee.wire import game_state
 
 from .replies import Reply, Result
 from .requests import BotCall, Call, KeyedCall
-from .states import game_state
 
 _RESULTS: dict[type[Exception], Result] = {
     refusals.AlreadyStarted: "GAME_ALREADY_STARTED",

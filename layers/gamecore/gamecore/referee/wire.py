@@ -8,7 +8,8 @@ from gamecore.clock import timestamp
 from gamecore.kit.game_wire import GameStatus
 from gamecore.kit.state import Move
 from gamecore.kit.wire import read
-from gamecore.referee.updates import SeatUpdate
+
+from .updates import SeatUpdate
 
 
 def game_state(update: SeatUpdate) -> Any:
