@@ -58,6 +58,11 @@ def test_the_commits_of_a_slice_share_one_sync(store, finish):
     assert store._db.syncs == 1
 
 
+def test_a_request_that_arrives_during_a_slice_joins_its_sync(store, tasks, finish):
+    finish(lambda: tasks.loop.call_soon(tasks.start, put(store, C)) and put(store, A)())
+    assert (store.get(C).data, store._db.syncs) == (b"new", 1)
+
+
 def test_nobody_hears_of_a_write_before_its_sync(store, finish):
     jobs = (put(store, A), *readers(store))
     heard = finish(*(lambda job=job: (job(), store._db.syncs) for job in jobs))

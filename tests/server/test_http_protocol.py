@@ -18,11 +18,11 @@ DECLARED = b"Content-Length: 5\r\n\r\nhello"
 CHUNKED = b"Transfer-Encoding: chunked\r\n\r\n2\r\nhe\r\n3\r\nllo\r\n0\r\n\r\n"
 
 
-async def requests_in(pieces, after_each=lambda: None):
+async def requests_in(pieces, after_each=lambda: None, write=lambda data: None):
     requests = []
-    app = App(Tasks(asyncio.get_running_loop()), lambda read: requests.append(read) or Reply(200))
+    app = App(Tasks(asyncio.get_running_loop()), lambda read: requests.append(read) or Reply(200, body=b"done"))
     connection = HttpProtocol(config(app, None), ServerState(), {})
-    connection.connection_made(Mock(get_extra_info=lambda name: None, is_closing=lambda: False))
+    connection.connection_made(Mock(get_extra_info=lambda name: None, is_closing=lambda: False, write=write))
     for piece in pieces:
         connection.data_received(piece)
         for _ in range(10):
@@ -50,3 +50,9 @@ def test_a_request_arrives_with_its_last_byte(monkeypatch, body):
     monkeypatch.setattr(time, "time_ns", lambda: len(seconds) * 10**9)
     [request] = asyncio.run(requests_in([HEAD + body[:-1], body[-1:]], lambda: seconds.append(1)))
     assert request.arrived_at == 1000
+
+
+def test_a_reply_is_one_write():
+    written = []
+    asyncio.run(requests_in([HEAD + DECLARED], write=written.append))
+    assert written == [b"HTTP/1.1 200 OK\r\ncontent-length: 4\r\n\r\ndone"]

@@ -52,8 +52,6 @@ class BatchedStore(CachedStore):
             return super().commit(writes)
         check_writes(writes)
         commit = _Commit(writes, TaskEvent(self._tasks))
-        if not self._commits:
-            self._tasks.call_for_a_slice()
         self._commits.append(commit)
         for write in writes:
             self._changing.update((write.key, write.key.partition))
@@ -67,6 +65,8 @@ class BatchedStore(CachedStore):
         """Write the waiting commits, in order. If the disk fails, they all do."""
         if not self._commits:
             return
+        for commit in self._commits:
+            commit.done.set()  # Ahead of the waiters, who then find each new value already decoded.
         try:
             with self.one_transaction():
                 for commit in self._commits:

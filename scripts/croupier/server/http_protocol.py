@@ -1,17 +1,37 @@
 """uvicorn's HTTP/1.1, with the limits that it lacks and with patience for two habits of clients."""
 
 import resource
+from asyncio import Transport
 from collections import Counter
-from typing import Any
+from typing import Any, cast
+from weakref import proxy
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 MAX_HEAD_BYTES = 64 * 1024
 MAX_UNANSWERED = 256
 SPARE_FILES = 48  # For the store, the workers and imports.
 
 _HEAD_TOO_LARGE = b"HTTP/1.1 431 Request Header Fields Too Large\r\ncontent-length: 0\r\nconnection: close\r\n\r\n"
+
+
+class _JoiningTransport:
+    """uvicorn writes a reply's head and then its body. As one packet, they wake the client once."""
+
+    def __init__(self, cycle: RequestResponseCycle) -> None:
+        self._cycle, self._transport = proxy(cycle), cycle.transport
+        self._head: bytes | None = None
+        self.close, self.is_closing = self._transport.close, self._transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        if self._head is None and self._cycle.response_started:
+            self._head = data
+        elif self._head:
+            self._transport.write(self._head + data)
+            self._head = b""
+        else:
+            self._transport.write(data)
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -53,6 +73,8 @@ class HttpProtocol(HttpToolsProtocol):
             raise HttpParserError
         if not self.parser.should_upgrade():
             super().on_headers_complete()
+            if self.scope["method"] != "HEAD":  # No body would follow.
+                self.cycle.transport = cast(Transport, _JoiningTransport(self.cycle))
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0

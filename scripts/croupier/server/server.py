@@ -84,7 +84,7 @@ def serve(
             downtime.resume()
         except Unavailable as error:
             raise CroupierError(f"Can't use the data in {data}. {error}") from None
-        tasks.before_each_slice = tasks.after_each_slice = downtime.check
+        tasks.before_each_turn = tasks.after_each_slice = downtime.check
         if isinstance(store, BatchedStore):
             _look_after(store, tasks, scheduler, downtime, clock)
         public_reads = PublicReads(reader, place, settings)
@@ -152,7 +152,7 @@ def _look_after(store: BatchedStore, tasks: Tasks, scheduler: Scheduler, downtim
         store.purge(clock.now())
         return clock.now() + PURGE_EVERY_MS
 
-    tasks.before_each_slice, tasks.after_each_slice = catch_up, sync
+    tasks.before_each_turn, tasks.after_each_slice = catch_up, sync
     scheduler.add(clock.now() + PURGE_EVERY_MS, purge)
 
 

@@ -14,7 +14,8 @@ from greenlet import getcurrent, greenlet
 
 from gamecore.clock import SystemClock
 
-SLICE_S = 0.005  # The sockets are read this often, so that a move's arrival is stamped however long the line is.
+SLICE_S = 0.015  # The sockets are read this often, so that a move's arrival is stamped however long the line is.
+_TURNS_TO_ARRIVE = 2  # One turn of the loop reads a request, and the next puts it in line.
 
 Step = Callable[[], object]
 
@@ -25,11 +26,13 @@ class Tasks:
     def __init__(self, loop: AbstractEventLoop) -> None:
         self.loop = loop
         self.home = getcurrent()
-        self.before_each_slice: Step = lambda: None  # It runs after any request that the slice answers has arrived.
+        self.before_each_turn: Step = lambda: None  # It runs after any request that the turn answers has arrived.
         self.after_each_slice: Step = lambda: None
         self._line: deque[Step] = deque()
         self._ahead: deque[Step] = deque()  # Of the line: tasks that have what they waited for.
         self._is_called = False
+        self._slice_ends_at = 0.0  # 0 between slices.
+        self._idle_turns = 0
         self._spare: list[greenlet] = []
 
     @property
@@ -43,27 +46,35 @@ class Tasks:
         (self._ahead if first else self._line).append(step)
         if not self._is_called:
             self._is_called = True
-            self.loop.call_soon(self._run_a_slice)
+            self.loop.call_soon(self._take_a_turn)
 
-    def call_for_a_slice(self) -> None:
-        """So that `after_each_slice` runs again, even if no task is left to."""
-        self.queue(lambda: None, first=False)
-
-    def _run_a_slice(self) -> None:
+    def _take_a_turn(self) -> None:
+        """A slice takes turns with the sockets until its time is up, or they have brought nothing more."""
         try:
-            self.before_each_slice()
-            ends_at = time.monotonic() + SLICE_S
-            while (steps := self._ahead or self._line) and time.monotonic() < ends_at:
-                steps.popleft()()
-            self.after_each_slice()
-            # Those that it woke answer now, and not behind the next slice's sync.
-            ends_at = time.monotonic() + SLICE_S
-            while self._ahead and time.monotonic() < ends_at:
-                self._ahead.popleft()()
+            self._slice_ends_at = self._slice_ends_at or time.monotonic() + SLICE_S
+            if self._ahead or self._line:
+                self._idle_turns = 0
+                self.before_each_turn()
+                while steps := self._ahead or self._line:
+                    steps.popleft()()
+                    if time.monotonic() >= self._slice_ends_at:
+                        break
+            else:
+                self._idle_turns += 1
+            if self._idle_turns >= _TURNS_TO_ARRIVE or time.monotonic() >= self._slice_ends_at:
+                self._end_slice()
         finally:
-            self._is_called = bool(self._ahead or self._line)
+            self._is_called = bool(self._ahead or self._line or self._slice_ends_at)
             if self._is_called:
-                self.loop.call_soon(self._run_a_slice)
+                self.loop.call_soon(self._take_a_turn)
+
+    def _end_slice(self) -> None:
+        self._slice_ends_at = self._idle_turns = 0
+        self.after_each_slice()
+        if self._ahead:  # Those that it woke begin the next at once, so that their replies leave the sooner.
+            self._slice_ends_at = time.monotonic() + SLICE_S
+            while self._ahead and time.monotonic() < self._slice_ends_at:
+                self._ahead.popleft()()
 
     def _begin(self, job: Step) -> None:
         (self._spare.pop() if self._spare else greenlet(self._work)).switch(job)
