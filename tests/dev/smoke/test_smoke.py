@@ -190,7 +190,7 @@ def test_a_broken_route_fails_its_own_checks_and_is_named(run, server, intercept
     [
         (r"/arena/games/\d+", {"Seed": "0" * 64}, "Records", "which is not SeedHash"),
         ("/Api/GetListOfGameStyles", {"Balance": 20_000}, "Resigning", "is [20000, 20000], not [19990, 20005]"),
-        ("/Api/Resign", {"GameState": {}}, "Resigning", "A reply is not a valid FourInARowState"),
+        ("/Api/Resign", {"GameState": {}}, "Resigning", "A reply is not a valid FourInARowView"),
         ("/play/bid", {"current_player": "nobody"}, "Liar's Dice at /play", "has the wrong shape"),
     ],
 )

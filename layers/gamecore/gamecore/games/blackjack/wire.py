@@ -6,10 +6,11 @@ from typing import Literal, Self
 from gamecore.kit.game_wire import GameState, WireGame, WireMove
 from gamecore.kit.wire import Integer, PascalModel
 
-from .state import BlackjackMove, DealResult
+from .state import BlackjackMove as RulesMove
+from .state import DealResult
 
 
-class BlackjackState(GameState):
+class BlackjackView(GameState):
     """What a seat sees of Duplicate Blackjack."""
 
     deal_number: int
@@ -38,7 +39,7 @@ class BlackjackState(GameState):
     """How that deal ended for this seat; N/A during the first."""
 
 
-class BlackjackWireMove(WireMove):
+class BlackjackMove(WireMove):
     """A bet in round 1, and an action after it. The other field is ignored."""
 
     bet_size: Integer | None = None
@@ -46,11 +47,11 @@ class BlackjackWireMove(WireMove):
     action: str | None = None
     """HIT, STAND or DOUBLE, in any letter case."""
 
-    def to_move(self) -> BlackjackMove:
-        return BlackjackMove(self.bet_size, None if self.action is None else self.action.strip().upper())
+    def to_move(self) -> RulesMove:
+        return RulesMove(self.bet_size, None if self.action is None else self.action.strip().upper())
 
     @classmethod
-    def from_move(cls, move: BlackjackMove) -> Self:
+    def from_move(cls, move: RulesMove) -> Self:
         return cls(bet_size=move.bet_size, action=move.action)
 
 
@@ -109,7 +110,7 @@ class BlackjackDeal:
     result: DealResult
 
 
-def _ended_deals(state: BlackjackState) -> dict[int, BlackjackDeal]:
+def _ended_deals(state: BlackjackView) -> dict[int, BlackjackDeal]:
     if state.previous_deal_result == "N/A":
         return {}
     cards = state.previous_deal_player_cards, state.previous_deal_dealer_cards
@@ -117,8 +118,8 @@ def _ended_deals(state: BlackjackState) -> dict[int, BlackjackDeal]:
 
 
 WIRE = WireGame(
-    state=BlackjackState,
-    move=BlackjackWireMove,
+    state=BlackjackView,
+    move=BlackjackMove,
     spectator_view=BlackjackSpectatorView,
     deal=BlackjackSpectatorDeal,
     parameters=lambda rules: (rules.stack, rules.packs),

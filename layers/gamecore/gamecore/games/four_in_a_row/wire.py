@@ -7,7 +7,8 @@ from pydantic import BeforeValidator
 from gamecore.kit.game_wire import GameState, WireGame, WireMove
 from gamecore.kit.wire import Integer, PascalModel
 
-from .state import COLUMNS, ROWS, FourInARowMove
+from .state import COLUMNS, ROWS
+from .state import FourInARowMove as RulesMove
 
 
 def _one_letter_a_cell(board: object) -> object:
@@ -17,7 +18,7 @@ def _one_letter_a_cell(board: object) -> object:
 Board = Annotated[list[Literal["e", "c", "m"]], BeforeValidator(_one_letter_a_cell)]
 
 
-class FourInARowState(GameState):
+class FourInARowView(GameState):
     """What a seat sees of Four in a Row."""
 
     board: Board
@@ -28,17 +29,17 @@ class FourInARowState(GameState):
     """The columns that have room. Empty once the game has ended."""
 
 
-class FourInARowWireMove(WireMove):
+class FourInARowMove(WireMove):
     """Drops a token down a column."""
 
     column: Integer | None = None
     """From 0, at the left, to 6."""
 
-    def to_move(self) -> FourInARowMove:
-        return FourInARowMove(self.column)
+    def to_move(self) -> RulesMove:
+        return RulesMove(self.column)
 
     @classmethod
-    def from_move(cls, move: FourInARowMove) -> Self:
+    def from_move(cls, move: RulesMove) -> Self:
         return cls(column=move.column)
 
 
@@ -54,8 +55,8 @@ class FourInARowSpectatorView(PascalModel):
 
 
 WIRE = WireGame(
-    state=FourInARowState,
-    move=FourInARowWireMove,
+    state=FourInARowView,
+    move=FourInARowMove,
     spectator_view=FourInARowSpectatorView,
     parameters=lambda rules: (COLUMNS, ROWS),
 )

@@ -7,7 +7,7 @@ from pydantic import Field
 from gamecore.kit.game_wire import GameState, WireGame, WireMove
 from gamecore.kit.wire import Integer, PascalModel
 
-from .betting import HoldemMove
+from .betting import HoldemMove as RulesMove
 
 
 class _Action(PascalModel):
@@ -25,7 +25,7 @@ class HoldemAction(_Action):
     """True for this seat's move, false for its opponent's."""
 
 
-class HoldemPreviousDeal(PascalModel):
+class HoldemDeal(PascalModel):
     """A deal that has ended, as this seat saw it."""
 
     deal_number: int
@@ -41,7 +41,7 @@ class HoldemPreviousDeal(PascalModel):
     """The chips that this seat won; negative for a loss."""
 
 
-class HoldemState(GameState):
+class HoldemView(GameState):
     """What a seat sees of a game of Hold'em. A card is a rank and a suit, such as "TH"."""
 
     deal_number: int
@@ -78,13 +78,13 @@ class HoldemState(GameState):
     """The largest bet size that is played in full; 0 when it is not this seat's move."""
     deal_actions: list[HoldemAction]
     """This deal's last 50 moves, oldest first."""
-    previous_deal: HoldemPreviousDeal | None
+    previous_deal: HoldemDeal | None
     """The last deal that ended, which at a showdown is this one. Null until one has."""
-    ended_deals: list[HoldemPreviousDeal] = Field(default_factory=list)  # An older server sends none.
+    ended_deals: list[HoldemDeal] = Field(default_factory=list)  # An older server sends none.
     """Every deal that has ended with this seat's last move or since, oldest first."""
 
 
-class HoldemWireMove(WireMove):
+class HoldemMove(WireMove):
     """A fold, or the chips to add."""
 
     fold: bool | None = None
@@ -94,11 +94,11 @@ class HoldemWireMove(WireMove):
     is_fold: bool | None = Field(default=None, exclude=True, repr=False)
     """Another name for Fold."""
 
-    def to_move(self) -> HoldemMove:
-        return HoldemMove(bool(self.fold or self.is_fold), self.bet_size)
+    def to_move(self) -> RulesMove:
+        return RulesMove(bool(self.fold or self.is_fold), self.bet_size)
 
     @classmethod
-    def from_move(cls, move: HoldemMove) -> Self:
+    def from_move(cls, move: RulesMove) -> Self:
         return cls(fold=move.fold, bet_size=move.bet_size)
 
 
@@ -152,18 +152,18 @@ class HoldemSpectatorView(PascalModel):
     """The last deal that ended, which at a showdown is this one."""
 
 
-def _ended_deals(state: HoldemState) -> dict[int, HoldemPreviousDeal]:
+def _ended_deals(state: HoldemView) -> dict[int, HoldemDeal]:
     deals = state.ended_deals or ([state.previous_deal] if state.previous_deal else [])
     return {deal.deal_number: deal for deal in deals}
 
 
 WIRE = WireGame(
-    state=HoldemState,
-    move=HoldemWireMove,
+    state=HoldemView,
+    move=HoldemMove,
     spectator_view=HoldemSpectatorView,
     deal=HoldemSpectatorDeal,
     parameters=lambda rules: (rules.stack, rules.deals),
     ended_deals=_ended_deals,
     score_in_words=lambda state: f"{state.player_stack:,} chips to {state.opponent_stack:,}",
-    exports={"Deal": HoldemPreviousDeal},
+    exports={"Deal": HoldemDeal},
 )

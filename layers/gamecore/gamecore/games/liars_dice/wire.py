@@ -8,7 +8,8 @@ from pydantic import model_validator
 from gamecore.kit.game_wire import GameState, WireGame, WireMove
 from gamecore.kit.wire import Integer, PascalModel
 
-from .state import EndedRound, LiarsDiceMove
+from .state import EndedRound
+from .state import LiarsDiceMove as RulesMove
 
 
 class LiarsDiceBid(PascalModel):
@@ -22,7 +23,7 @@ class LiarsDiceBid(PascalModel):
     """The face, from 1 to 6."""
 
 
-class LiarsDicePreviousRound(PascalModel):
+class LiarsDiceRound(PascalModel):
     """A round that a challenge ended."""
 
     dice: list[int]
@@ -39,7 +40,7 @@ class LiarsDicePreviousRound(PascalModel):
     """Whether this seat dropped a die."""
 
 
-class LiarsDiceState(GameState):
+class LiarsDiceView(GameState):
     """What a seat sees of Liar's Dice."""
 
     round_number: int
@@ -52,7 +53,7 @@ class LiarsDiceState(GameState):
     """Whether a 1 counts as every face."""
     bids: list[LiarsDiceBid]
     """This round's bids, oldest first."""
-    previous_round: LiarsDicePreviousRound | None
+    previous_round: LiarsDiceRound | None
     """The last round that a challenge ended. Null until one has."""
 
     @model_validator(mode="before")
@@ -86,7 +87,7 @@ def _previous_round(ended: EndedRound | None, seat: int) -> dict[str, object] | 
     }
 
 
-class LiarsDiceWireMove(WireMove):
+class LiarsDiceMove(WireMove):
     """Either a bid or a challenge."""
 
     bid_count: Integer | None = None
@@ -96,11 +97,11 @@ class LiarsDiceWireMove(WireMove):
     challenge: bool | None = None
     """True to say that the last bid is false."""
 
-    def to_move(self) -> LiarsDiceMove:
-        return LiarsDiceMove(self.bid_count, self.bid_die, bool(self.challenge))
+    def to_move(self) -> RulesMove:
+        return RulesMove(self.bid_count, self.bid_die, bool(self.challenge))
 
     @classmethod
-    def from_move(cls, move: LiarsDiceMove) -> Self:
+    def from_move(cls, move: RulesMove) -> Self:
         return cls(bid_count=move.bid_count, bid_die=move.bid_die, challenge=move.challenge or None)
 
 
@@ -141,18 +142,18 @@ class LiarsDiceSpectatorView(PascalModel):
     """The last round that ended."""
 
 
-def _ended_rounds(state: LiarsDiceState) -> dict[int, LiarsDicePreviousRound]:
+def _ended_rounds(state: LiarsDiceView) -> dict[int, LiarsDiceRound]:
     # The round's own number won't do: it stays the same when the last round ends.
     ended = state.previous_round
     return {len(ended.dice) + len(ended.opponent_dice): ended} if ended else {}
 
 
 WIRE = WireGame(
-    state=LiarsDiceState,
-    move=LiarsDiceWireMove,
+    state=LiarsDiceView,
+    move=LiarsDiceMove,
     spectator_view=LiarsDiceSpectatorView,
     deal=LiarsDiceSpectatorRound,
     parameters=lambda rules: (rules.dice_per_player, 2),
     ended_deals=_ended_rounds,
-    exports={"Round": LiarsDicePreviousRound},
+    exports={"Round": LiarsDiceRound},
 )
