@@ -7,19 +7,18 @@ Each statement starts its line, and no module imports itself, even through other
 import json
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 _IMPORT = re.compile(r"""^import\s*\{([^}]*)\}\s*from\s*["']([^"']+)["'];?""", re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:const|class|function|async function) ([\w$]+))", re.MULTILINE)
 _OTHER_FORM = re.compile(r"^(?:import|export)\b(?!\().*", re.MULTILINE)
 
 # The modules come in as an argument, so that the loader's own names are out of their scope.
-_LOADER = """"use strict";
-((modules) => {
-  const outcomes = new Map();
+_LOADER = """((modules, given = {}) => {
+  const outcomes = new Map(Object.entries(given).map(([name, exported]) => [name, { exported }]));
   function load(name, wanted = []) {
-    if (!modules.has(name)) throw new Error(`There is no module ${name}.`);
     if (!outcomes.has(name)) {
+      if (!modules.has(name)) throw new Error(`There is no module ${name}.`);
       outcomes.set(name, { error: new Error(`${name} imports itself.`) });
       try {
         outcomes.set(name, { exported: modules.get(name)(load) });
@@ -40,6 +39,7 @@ _LOADER = """"use strict";
       console.error(`${name} failed:`, error);
     }
   }
+  return load;
 })"""
 
 
@@ -48,14 +48,37 @@ def bundle(modules: Mapping[str, str]) -> str:
 
     One that throws is named in the console, and stops only the modules that import it.
     """
+    return f'"use strict";\n{_LOADER}({_map(modules)});\n'
+
+
+def bundle_as_function(entry: str, read: Callable[[str], str | None]) -> str:
+    """A function that runs the entry and all that it imports, and returns its exports.
+
+    Its argument holds the exports of the modules that `read` has no source for, by name.
+    """
+    modules: dict[str, str] = {}
+    wanted = [entry]
+    while wanted:
+        name = wanted.pop()
+        if name not in modules and (source := read(name)) is not None:
+            modules[name] = source
+            wanted += (_target(name, path) for _, path in _IMPORT.findall(source))
+    return f"($given) => {_LOADER}({_map(modules)}, $given)({json.dumps(entry)})"
+
+
+def _map(modules: Mapping[str, str]) -> str:
     entries = (f"[{json.dumps(name)}, ($load) => {{\n{_body(name, source)}\n}}],\n" for name, source in modules.items())
-    return f"{_LOADER}(new Map([\n{''.join(entries)}]));\n"
+    return f"new Map([\n{''.join(entries)}])"
+
+
+def _target(importer: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(importer), path)) if path.startswith(".") else path
 
 
 def _body(name: str, source: str) -> str:
     def load(statement: re.Match[str]) -> str:
         names, path = statement.groups()
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), path))
+        target = _target(name, path)
         pairs = [each.split() for each in names.split(",") if each.strip()]
         bindings = ", ".join(f"{pair[0]}: {pair[-1]}" for pair in pairs)
         return f"const {{ {bindings} }} = $load({json.dumps(target)}, {json.dumps([pair[0] for pair in pairs])});"

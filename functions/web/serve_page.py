@@ -1,25 +1,29 @@
-"""The web page at `/`, which holds its styles and icon, and its one script at `/page/<version>/page.js`.
+"""The web page at `/`, with its styles, icon and games, and the shared script at `/page/<version>/page.js`.
 
 Each request costs a Lambda call. The version is the script's hash, so browsers may keep the script for ever.
 Only the page at `/`, which names it, is checked again at each visit.
+Each game has elements of its own in the page, so that its syntax error stops no other, at no cost in requests.
 """
 
 import base64
 import hashlib
 import json
+import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from gamecore.catalog import GAMES
 from gamecore.protocols.responses import Event, Response, json_response
 
 from .bundle import bundle
+from .game_files import list_module, script_of, styles_of
 
 PAGE = Path(__file__).with_name("page")
 _SCRIPT = "page.js"
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'sha256-{styles}'; img-src data:; connect-src 'self'; "
+    "default-src 'none'; script-src 'self' {scripts}; style-src {styles}; img-src data:; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 
@@ -59,25 +63,33 @@ def _file(text: str, content_type: str, caching: str) -> Response:
     return {"statusCode": 200, "headers": headers, "body": text}
 
 
-def sources(pattern: str) -> dict[str, str]:
+def _sources(pattern: str) -> dict[str, str]:
     return {path.relative_to(PAGE).as_posix(): path.read_text(encoding="utf-8") for path in sorted(PAGE.rglob(pattern))}
 
 
 @cache
 def _site() -> _Site:
-    script = bundle(sources("*.js"))
+    specs = list(GAMES.values())
+    script = bundle(_sources("*.js") | {"games/installed.js": list_module(specs)})
     version = _hash(script).hex()[:12]
-    # To CSS, `\/` is a slash. To HTML, it can't close the style element.
-    styles = "\n".join(sources("*.css").values()).replace("</", r"<\/")
+    # To CSS, `\/` is a slash, and to JavaScript `\x3C` is "<". To HTML, neither can close its element.
+    sheets = ["\n".join(_sources("*.css").values()), *filter(None, map(styles_of, specs))]
+    sheets = [sheet.replace("</", r"<\/") for sheet in sheets]
+    scripts = [re.sub("(?i)<(?=/?script|!--)", r"\\x3C", each) for each in filter(None, map(script_of, specs))]
+    inline = [*(f"<style>{sheet}</style>" for sheet in sheets), *(f"<script>{each}</script>" for each in scripts)]
     html = (
         (PAGE / "index.html")
         .read_text(encoding="utf-8")
         .replace("{script}", f"/page/{version}/{_SCRIPT}")
         .replace("{icon}", f"data:image/svg+xml,{quote((PAGE / 'icon.svg').read_bytes())}")
-        .replace("{styles}", styles)
+        .replace("{inline}", "\n".join(inline))
     )
-    policy = _POLICY.format(styles=base64.b64encode(_hash(styles)).decode())
+    policy = _POLICY.format(scripts=_allowed(scripts), styles=_allowed(sheets))
     return _Site(html, f'"{_hash(html + policy).hex()[:12]}"', script, version, policy)
+
+
+def _allowed(texts: list[str]) -> str:
+    return " ".join(f"'sha256-{base64.b64encode(_hash(text)).decode()}'" for text in texts)
 
 
 def _hash(text: str) -> bytes:

@@ -94,6 +94,14 @@ def plain(text):
     return text.replace("\u2068", "").replace("\u2069", "")
 
 
+def visit(page, address):
+    page.goto(f"/#/{address}")
+    # The page's own listener is the first, so the new view has begun by the time that this task runs.
+    page.evaluate("new Promise((resolve) => setTimeout(resolve))")
+    expect(page.locator("h1")).to_be_visible()
+    expect(page.locator(".loading, .failure")).to_have_count(0)
+
+
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from functions.web import serve_page
+from gamecore.catalog import GAMES
 from tests.support.world import event
 
 FILES = {path.relative_to(serve_page.PAGE).as_posix(): path for path in serve_page.PAGE.rglob("*") if path.is_file()}
@@ -31,7 +32,7 @@ def page_folder(tmp_path, monkeypatch):
 
     folder = tmp_path / "page"
     folder.mkdir()
-    (folder / "index.html").write_text('<style>{styles}</style><script src="{script}"></script>')
+    (folder / "index.html").write_text('{inline}<script src="{script}"></script>')
     (folder / "icon.svg").write_text("<svg/>")
     monkeypatch.setattr(serve_page, "PAGE", folder)
     yield folder, deploy
@@ -53,8 +54,13 @@ def test_the_policy_allows_only_this_servers_script_and_the_pages_own_styles():
     page = get()
     headers = page["headers"]
     policy = dict(directive.split(" ", 1) for directive in headers["Content-Security-Policy"].split("; "))
-    [styles] = re.findall("<style>(.*?)</style>", page["body"], re.DOTALL)
-    assert policy.pop("style-src") == f"'sha256-{base64.b64encode(hashlib.sha256(styles.encode()).digest()).decode()}'"
+
+    def hashes(tag):
+        texts = re.findall(f"<{tag}>(.*?)</{tag}>", page["body"], re.DOTALL)
+        return [f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'" for text in texts]
+
+    assert policy.pop("style-src").split() == hashes("style")
+    assert policy.pop("script-src").split() == ["'self'", *hashes("script")]
     assert (policy.pop("require-trusted-types-for"), policy.pop("img-src")) == ("'script'", "data:")
     assert (policy["default-src"], set(policy.values())) == ("'none'", {"'none'", "'self'"})
     assert (headers["Content-Type"], headers["X-Content-Type-Options"]) == ("text/html; charset=utf-8", "nosniff")
@@ -64,7 +70,7 @@ def test_a_style_sheet_cannot_close_its_element(page_folder):
     folder, deploy = page_folder
     (folder / "odd.css").write_text('p::after { content: "</STYLE>"; }')
     deploy()
-    assert get()["body"].lower().count("</style") == 1
+    assert get()["body"].lower().count("</style") == get()["body"].count("<style>")
 
 
 @pytest.mark.parametrize("changed", ["app.js", "base.css"])
@@ -80,7 +86,14 @@ def test_the_page_is_sent_again_only_once_it_has_changed(page_folder, changed):
 
 def test_no_script_turns_text_into_markup():
     sinks = re.compile(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write|DOMParser")
-    assert [name for name, path in FILES.items() if sinks.search(path.read_text(encoding="utf-8"))] == []
+    paths = [*FILES.values(), *(path for spec in GAMES.values() for path in spec.file("").glob("*.js"))]
+    assert [path for path in paths if sinks.search(path.read_text(encoding="utf-8"))] == []
+
+
+def test_no_shared_file_names_a_game():
+    words = [re.sub("[^a-z]", ".?", word.lower()) for spec in GAMES.values() for word in (spec.name, spec.title)]
+    names = re.compile("|".join([*words, "poker"]), re.IGNORECASE)
+    assert [name for name, path in FILES.items() if names.search(name + path.read_text(encoding="utf-8"))] == []
 
 
 def test_the_script_is_kept_for_ever_under_a_name_that_changes_with_it(page_folder):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from treys import Card, Evaluator
 
 from functions.web.bundle import bundle
-from functions.web.serve_page import sources
+from gamecore.catalog import GAMES
 from gamecore.kit.cards import PACK
 from tests.support.browser import (
     LONG_HOLDEM,
@@ -25,19 +25,12 @@ from tests.support.browser import (
     plain,
     record,
     start_game,
+    visit,
 )
 from tests.support.world import play_out, simple_move
 
 MARKUP = "<img src=x onerror=alert(1)>"
 slow = pytest.mark.slow
-
-
-def visit(page, address):
-    page.goto(f"/#/{address}")
-    # The page's own listener is the first, so the new view has begun by the time that this task runs.
-    page.evaluate("new Promise((resolve) => setTimeout(resolve))")
-    expect(page.locator("h1")).to_be_visible()
-    expect(page.locator(".loading, .failure")).to_have_count(0)
 
 
 @slow
@@ -206,8 +199,8 @@ def test_hands_are_named_as_treys_names_them(page):
     hands = [luck.sample(pack, 7) for pack in packs for _ in range(500)]
     ranks = [evaluator.evaluate([Card.new(rank + suit.lower()) for rank, suit in hand], []) for hand in hands]
     names = [evaluator.class_to_string(evaluator.get_rank_class(rank)).lower() for rank in ranks]
-    probe = 'import { handName } from "./games/poker-hands.js"; window.handName = handName;'
-    page.evaluate(bundle(sources("poker-hands.js") | {"probe.js": probe}))
+    probe = 'import { handName } from "./hands.js"; window.handName = handName;'
+    page.evaluate(bundle({"hands.js": GAMES["holdem"].file("hands.js").read_text(), "probe.js": probe}))
     named = page.evaluate("(hands) => hands.map(handName)", hands)
     assert named == [name.replace("royal", "straight") for name in names]
     assert len(set(names)) >= 9
@@ -332,7 +325,7 @@ def test_standings_tell_awarded_points_from_played_ones(page, server, new_bot):
     expect(page.locator("tbody :is(.score, .part)")).to_have_text(["4", "2", "2", "2", "0", "2", "0", "0", "0"])
     page.get_by_role("link", name=winner.id, exact=True).click()
     expect(page.locator(".heading")).to_contain_text("points 4 (2 played, 2 awarded)")
-    expect(page.locator(".panel .note")).to_contain_text("available for clearly longer")
+    expect(page.locator(".panel .note")).to_contain_text("when each team was available")
 
 
 @slow

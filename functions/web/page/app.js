@@ -15,16 +15,16 @@ import { writeView } from "./views/write.js";
 
 const ROUTES = [
   [/^$/, homeView],
-  [/^play(?:\/([a-z_]+))?$/, lobbyView],
+  [/^play(?:\/([a-z]\w*))?$/, lobbyView],
   [/^play\/(\d+)$/, seatView],
   [/^games$/, gamesView],
   [/^games\/(\d+)(?:\/(\d+|end))?$/, gameView],
-  [/^leaderboards(?:\/([a-z_]+))?$/, leaderboardsView],
+  [/^leaderboards(?:\/([a-z]\w*))?$/, leaderboardsView],
   [/^bots\/([\w.-]+)$/, botView],
   [/^tournaments$/, tournamentsView],
   [/^tournaments\/([\w.-]+)$/, tournamentView],
   [/^tournaments\/([\w.-]+)\/(\d+)(?:\/(\d+))?$/, teamView],
-  [/^write(?:\/([a-z_]+))?$/, writeView],
+  [/^write(?:\/([a-z]\w*))?$/, writeView],
 ];
 
 const main = document.querySelector("main");

@@ -25,8 +25,13 @@ export const HOW_IT_ENDED = {
   DISQUALIFIED: " by disqualification",
 };
 
-/** Of a record or a listed game that has ended. */
-export function outcome({ Players, Winner, Reason }) {
-  if (Reason === "VOID") return "Voided by the host";
-  return (Winner === null ? "Drawn" : `${isolated(Players[Winner])} won`) + HOW_IT_ENDED[Reason];
+/** Here and below, of a record or a listed game. The host can void a game even after it was played out. */
+export const isVoid = ({ Voided, Reason }) => Voided || Reason === "VOID";
+
+export function outcome(game) {
+  const { Players, Ranks, Winner, Reason } = game;
+  if (isVoid(game)) return "Voided by the host";
+  if (Winner !== null) return `${isolated(Players[Winner])} won${HOW_IT_ENDED[Reason]}`;
+  const isShared = Ranks?.some((rank) => rank > 1);
+  return (isShared ? "First place shared" : "Drawn") + HOW_IT_ENDED[Reason];
 }

@@ -7,7 +7,7 @@ import { isolated, points } from "../lib/words.js";
 export const pairingsOf = (team) => Map.groupBy(team.Games, (game) => game.Opponent);
 
 export const HOW_GAMES_ARE_AWARDED =
-  "A game that is unplayed at the close goes to the team that was available for clearly longer, and is shared only if they were there about equally. If neither came, neither scores. A disqualified team's games go to its opponents.";
+  "A game that is unplayed at the close is awarded by when each team was available to play: to one of them, half to each, or to neither. If neither came, neither scores. A disqualified team's games go to its opponents.";
 
 function scoreOf(games) {
   const scored = games.filter((game) => game.Points !== null);

@@ -1,17 +1,17 @@
 // Lists of live and ended games.
 
-import { GAMES } from "../games/index.js";
+import { gameOf } from "../games/index.js";
 import { read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { ago, HOW_IT_ENDED, outcome } from "../lib/words.js";
-import { liveTag, pager } from "./layout.js";
+import { ago, HOW_IT_ENDED, isVoid, outcome } from "../lib/words.js";
+import { emblem, liveTag, pager } from "./layout.js";
 import { empty } from "./states.js";
 import { watched } from "./watch.js";
 
 const EVERY_MS = { live: 10_000, ended: 20_000 };
 
 function player(game, seat) {
-  const won = game.Winner === seat;
+  const won = game.Winner === seat && !isVoid(game);
   const isGuest = game.PlayerKinds[seat] === "GUEST" && game.Players[seat] !== "(guest)";
   return [
     seat > 0 && h("span.versus", game.Players.length === 2 ? " vs " : ", "),
@@ -23,12 +23,11 @@ function player(game, seat) {
 
 function row(game) {
   const running = game.Status === "RUNNING";
-  const { title, emblem } = GAMES[game.Game];
-  const detail = `${title} · ${running ? `started ${ago(game.StartedAt)}` : ago(game.EndedAt)}`;
+  const detail = `${gameOf(game.Game).title} · ${running ? `started ${ago(game.StartedAt)}` : ago(game.EndedAt)}`;
   return h(
     "a.row",
     { href: `#/games/${game.GameId}` },
-    h("span.emblem", { "aria-hidden": "true" }, emblem()),
+    emblem(game.Game),
     h(
       "span.grow",
       h(
@@ -37,7 +36,7 @@ function row(game) {
       ),
       h("small", detail),
     ),
-    running ? liveTag() : game.Winner === null && h("span.tag", outcome(game)),
+    running ? liveTag() : (game.Winner === null || isVoid(game)) && h("span.tag", outcome(game)),
   );
 }
 

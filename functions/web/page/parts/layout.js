@@ -1,6 +1,6 @@
 // Headings, tabs and paging, which every list shares.
 
-import { GAMES } from "../games/index.js";
+import { gameOf, GAMES } from "../games/index.js";
 import { h, setTitle } from "../lib/dom.js";
 
 export function heading(title, note, ...extras) {
@@ -15,7 +15,7 @@ export function panel(title, link, ...content) {
 export function gameTabs(section, current) {
   const tab = ({ id, title }) =>
     h("a", { href: `#/${section}/${id}`, "aria-current": id === current.id && "true" }, title);
-  return h("div.tabs", Object.values(GAMES).map(tab));
+  return h("div.tabs", GAMES.map(tab));
 }
 
 /** Links to the next page and back to the first. The cursor goes in the address, under this name. */
@@ -28,6 +28,10 @@ export function pager(next, query, name = "after") {
     next && h("a.button", { href: `${address}?${new URLSearchParams({ [name]: next })}` }, "Next page"),
   );
 }
+
+const picture = (selector, id, content) => h(selector, { "aria-hidden": "true", "data-game": id }, content);
+export const emblem = (id) => picture("span.emblem", id, gameOf(id).emblem());
+export const art = (id) => picture("div.art", id, gameOf(id).art());
 
 export const liveTag = () => h("span.tag.live", "Live");
 export const botLink = (id) => h("a", { href: `#/bots/${id}` }, id);

@@ -35,7 +35,8 @@ export const shape = (path, attributes = {}) =>
   svg("svg.shape", { viewBox: "0 0 24 24", "aria-hidden": "true", ...attributes }, svg("path", { d: path }));
 
 /** Each seat has a shape as well as a colour. */
-export const seatMark = (seat) => shape(SEAT_SHAPES[seat], { class: `mark seat-${seat}` });
+export const seatMark = (seat) =>
+  shape(SEAT_SHAPES[seat % SEAT_SHAPES.length], { class: `mark seat-${seat % SEAT_SHAPES.length}` });
 
 /** Without a code, the place where a card will go. */
 export function card(code) {

@@ -1,5 +1,6 @@
 // Steps through an ended game's frames, fetching each page of them once.
 
+import { gameOf } from "../games/index.js";
 import { read } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { keyButton } from "../lib/keys.js";
@@ -38,8 +39,11 @@ function framesOf(id, signal) {
 }
 
 function whatHappened(frame, before, record, game, scene) {
-  if (frame.Cause === "MOVE") return `${scene.who(frame.Seat)} ${game.describe(frame, before, scene)}.`;
-  if (frame.Cause !== "FORFEIT") return frame.Cause === "START" ? "The game begins." : "The next deal begins.";
+  if (frame.Cause === "MOVE") {
+    const words = game.describe(frame, before, scene);
+    return words && `${scene.who(frame.Seat)} ${words}.`;
+  }
+  if (frame.Cause !== "FORFEIT") return frame.Cause === "START" ? "The game begins." : `The next ${game.unit} begins.`;
   const { Reason } = record.Forfeits.find(({ Seats }) => Seats.includes(frame.Forfeited[0]));
   return Reason === "VOID" ? "" : frame.Forfeited.map((seat) => `${scene.who(seat)} ${FORFEITS[Reason]}.`).join(" ");
 }
@@ -56,7 +60,12 @@ function notes(record) {
 export async function replay(root, signal, record, firstStep) {
   const frames = framesOf(record.GameId, signal);
   const last = (await frames.fetch(0)).Total - 1;
-  const stage = new Stage(record, h("span.tag", "Replay"), record.Sealed && h("span.tag.won", "Sealed"));
+  const stage = new Stage(
+    record,
+    gameOf(record.Game),
+    h("span.tag", "Replay"),
+    record.Sealed && h("span.tag.won", "Sealed"),
+  );
   let [step, speed, playing] = [0, SPEEDS[0], null];
 
   /** Returns whether the frame ends a deal, which takes longer to read. */
@@ -65,12 +74,11 @@ export async function replay(root, signal, record, firstStep) {
     while (at === step && !frames.has(at)) await frames.fetch(at);
     if (at !== step) return false;
     const [frame, earlier] = frames.at(at);
-    const scene = { ...sceneOf(record), over: at === last };
+    const scene = { ...sceneOf(record), over: at === last, text: frame.Text };
     const ended = frame.Cause === "MOVE" && stage.endedBetween(earlier.View, frame.View);
     stage.draw(frame.View, scene, ended);
     stage.say(
-      // The verdict on a fold says who folded.
-      !(ended && frame.Move.Fold) && whatHappened(frame, earlier?.View, record, stage.game, scene),
+      whatHappened(frame, earlier?.View, record, stage.game, scene),
       ended && ` ${stage.game.verdict(frame.View, scene)}`,
       scene.over && [" ", h("strong", `${outcome(record)}.`)],
     );

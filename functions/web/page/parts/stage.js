@@ -1,6 +1,5 @@
 // The frame round a table, shared by the live view, the replay and a person's own game.
 
-import { GAMES } from "../games/index.js";
 import { fill, h, refresh, setTitle } from "../lib/dom.js";
 import { isolated, moment, seconds } from "../lib/words.js";
 import { botLink } from "./layout.js";
@@ -33,16 +32,17 @@ function facts(record, game) {
 }
 
 export class Stage {
-  constructor(record, ...tags) {
-    this.game = GAMES[record.Game];
+  constructor(record, game, ...tags) {
+    this.game = game;
     this.progress = h("span.progress");
-    this.felt = h("div.felt", { class: record.Game });
+    this.felt = h("div.felt");
     this.caption = h("p.caption", { role: "status" });
     this.controls = h("div.controls", { tabindex: -1 });
     this.story = h("div.story");
     this.extras = h("div.extras");
     this.element = h(
       "div.stage",
+      { "data-game": game.id },
       h("header.heading", h("h1", this.game.title), tags, this.progress),
       h("div.play-area", this.felt, this.caption, this.controls),
       h("aside", h("section.panel", facts(record, this.game), this.extras), this.story),
@@ -50,23 +50,30 @@ export class Stage {
     setTitle(`${record.Players.join(" vs ")} · ${this.game.title}`);
   }
 
+  /** Whether the view holds a deal or round that has ended. */
+  hasResult(view) {
+    return this.game.endedNumber(view) != null;
+  }
+
   /** Whether a deal or round ended between two views. */
   endedBetween(before, view) {
-    return Boolean(before && view.Previous) && this.game.endedNumber(view) !== this.game.endedNumber(before);
+    return Boolean(before) && this.hasResult(view) && this.game.endedNumber(view) !== this.game.endedNumber(before);
   }
 
   /** With `asResult`, the table shows the deal that has just ended, and not the one that follows it. */
   draw(view, scene, asResult = false) {
     const { game } = this;
-    const showsResult = asResult && Boolean(view.Previous);
+    const showsResult = asResult && this.hasResult(view);
     (scene.send ? fill : refresh)(this.felt, showsResult ? game.result(view, scene) : game.table(view, scene));
     this.progress.textContent = game.progress(view, showsResult);
-    const lines = game.log?.(showsResult ? view.Previous : view, scene) ?? [];
+    const lines = game.log(showsResult ? view.Previous : view, scene);
     const line = ([seat, text]) => h("li", seatMark(seat), h("span", text));
     refresh(
       this.story,
       lines.length > 0 && h("section.panel", h("h2", `This ${game.unit}`), h("ol.log", lines.slice(-8).map(line))),
-      view.Previous && !showsResult && h("section.panel.recap", h("h2", `Last ${game.unit}`), game.recap(view, scene)),
+      this.hasResult(view) &&
+        !showsResult &&
+        h("section.panel.recap", h("h2", `Last ${game.unit}`), game.recap(view, scene)),
     );
   }
 

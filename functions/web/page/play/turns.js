@@ -1,5 +1,6 @@
 // A person's turns: show the state, take a move or wait for one, until the game ends.
 
+import { Refusal } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { keyButton } from "../lib/keys.js";
 import { saved } from "../lib/saved.js";
@@ -55,12 +56,12 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
 
   /** Shows each deal or round that has ended and has not been shown. */
   async function report(state, view, deadline) {
-    const results = play.results?.(state, view, scene.you) ?? (view.Previous ? [view] : []);
+    const results = play.results(state, view, scene.you).filter((each) => stage.hasResult(each));
     for (const result of results) {
       const [number, isLatest] = [stage.game.endedNumber(result), result === results.at(-1)];
       if (number <= reported) continue;
       // The latest stays in sight anyway: beside the next deal, or on the table once the game is played out.
-      const staysInSight = isLatest && (state.EndReason === "FINISHED" || play.isNews?.(state) === false);
+      const staysInSight = isLatest && (state.EndReason === "FINISHED" || !play.isNews(state));
       if (!staysInSight) await showResult(result, deadline - performance.now());
       reported = number;
       lastReported.set({ GameId: state.GameId, number });
@@ -75,13 +76,19 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
     });
     clock.stop();
     stage.draw(view, scene);
-    return Move
-      ? ask("MakeMove", { Move, MoveNumber: state.MoveNumber })
-      : ask("PollForGameState", { MaximumWaitTime: 0 });
+    const poll = () => ask("PollForGameState", { MaximumWaitTime: 0 });
+    if (!Move) return poll();
+    try {
+      return await ask("MakeMove", { Move, MoveNumber: state.MoveNumber });
+    } catch (error) {
+      // A typed move may be one that the arena can't read. It is still the person's turn.
+      if (!(error instanceof Refusal)) throw error;
+      return { ...(await poll()), ErrorMessage: error.message };
+    }
   }
 
   function lastWords(view) {
-    const [seat, words] = stage.game.log?.(view, scene).at(-1) ?? [];
+    const [seat, words] = stage.game.log(view, scene).at(-1) ?? [];
     return seat === 1 - scene.you && `${words}. `;
   }
 

@@ -1,4 +1,4 @@
-import { GAMES } from "../games/index.js";
+import { gameOf } from "../games/index.js";
 import { read } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { number, rating } from "../lib/words.js";
@@ -10,8 +10,8 @@ import { empty, loading } from "../parts/states.js";
 function ratingPanel(record) {
   const figure = (label, value) => h("div", h("dt", label), h("dd", value));
   return panel(
-    GAMES[record.Game].title,
-    h("a", { href: `#/leaderboards/${record.Game}` }, "Leaderboard"),
+    gameOf(record.Game).title,
+    gameOf(record.Game).isInstalled && h("a", { href: `#/leaderboards/${record.Game}` }, "Leaderboard"),
     h(
       "dl.figures",
       figure("Rating", rating(record.Rating)),

@@ -1,5 +1,6 @@
 // A game for a spectator: live while it runs, and then its replay.
 
+import { gameOf } from "../games/index.js";
 import { readRecord } from "../lib/api.js";
 import { fill } from "../lib/dom.js";
 import { liveTag } from "../parts/layout.js";
@@ -14,12 +15,12 @@ export async function gameView({ root, signal }, id, step) {
 
   function show(record) {
     if (record.Status !== "RUNNING") return;
-    if (!stage) fill(root, (stage = new Stage(record, liveTag())).element);
-    const [view, scene] = [record.View, sceneOf(record)];
+    if (!stage) fill(root, (stage = new Stage(record, gameOf(record.Game), liveTag())).element);
+    const [view, scene] = [record.View, { ...sceneOf(record), text: record.Text }];
     const ended = stage.endedBetween(before, view);
     stage.draw(view, scene, ended);
     stage.say(
-      ended ? stage.game.verdict(view, scene) : (stage.game.log?.(view, scene).at(-1)?.[1] ?? "The game is under way."),
+      ended ? stage.game.verdict(view, scene) : (stage.game.log(view, scene).at(-1)?.[1] ?? "The game is under way."),
     );
     before = view;
   }

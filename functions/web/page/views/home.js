@@ -1,15 +1,14 @@
 import { GAMES } from "../games/index.js";
 import { h } from "../lib/dom.js";
 import { gameList } from "../parts/game-list.js";
-import { panel } from "../parts/layout.js";
+import { art, panel } from "../parts/layout.js";
 import { tournamentList } from "./tournaments.js";
 import { commands } from "./write.js";
 
 const ROWS = 5;
 
-function tile({ id, title, blurb, art }) {
-  const picture = h("div.art", { "aria-hidden": "true" }, art());
-  return h("a.tile", { href: `#/play/${id}` }, picture, h("h2", title), h("p.note", blurb));
+function tile({ id, title, blurb }) {
+  return h("a.tile", { href: `#/play/${id}` }, art(id), h("h2", title), h("p.note", blurb));
 }
 
 export function homeView({ root, signal }) {
@@ -28,9 +27,9 @@ export function homeView({ root, signal }) {
           h("a.button", { href: "#/games" }, "Watch"),
         ),
       ),
-      panel("Write a bot", more("#/write", "More"), commands(GAMES.holdem)),
+      panel("Write a bot", more("#/write", "More"), commands(GAMES[0])),
     ),
-    h("div.tiles", Object.values(GAMES).map(tile)),
+    h("div.tiles", GAMES.map(tile)),
     h(
       "div.columns",
       panel("Live now", more("#/games", "All games"), list("live", "No game is being played.")),

@@ -4,10 +4,9 @@ import { gameNamed } from "../games/index.js";
 import { read } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { seconds } from "../lib/words.js";
-import { gameTabs, heading, panel } from "../parts/layout.js";
+import { art, gameTabs, heading, panel } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
 import { watched } from "../parts/watch.js";
-import { PLAY } from "../play/index.js";
 import { savedLogin, signUp, wasSigningUp } from "../play/login.js";
 import { challenge, runningGames } from "../play/offers.js";
 
@@ -29,9 +28,9 @@ function opponent(name, style, note, isHurried) {
 
 function opponents(game, styles) {
   const free = styles.filter((style) => style.Game === game.id && !style.Stake);
-  // A host may have replaced the usual style.
+  // A game may name no style for people, or a host may have replaced it.
   const calm =
-    free.find((style) => style.GameStyleId === PLAY[game.id].styleId) ??
+    free.find((style) => style.GameStyleId === game.play.styleId) ??
     free.toSorted((a, b) => b.MoveTime - a.MoveTime)[0];
   if (!calm) return empty("This arena has no free style of this game.");
   const others = (style) => style.WaitingBots.filter((name) => name !== savedLogin()?.BotId);
@@ -78,12 +77,7 @@ export async function lobbyView({ root, signal }, id) {
     draw: ({ Styles }) => opponents(game, Styles),
     everyMs: EVERY_MS,
   });
-  const about = h(
-    "section.tile.large",
-    h("div.art", { "aria-hidden": "true" }, game.art()),
-    h("h2", game.title),
-    h("p.note", PLAY[game.id].help),
-  );
+  const about = h("section.tile.large", art(game.id), h("h2", game.title), h("p.note", game.play.help));
   root.append(
     heading(
       "Play",

@@ -1,12 +1,12 @@
 // A person's own game. Its address names only the game, so a reload finds the seat again.
 
+import { gameOf } from "../games/index.js";
 import { readRecord, Refusal } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { HOW_IT_ENDED, outcome } from "../lib/words.js";
+import { HOW_IT_ENDED, isVoid, outcome } from "../lib/words.js";
 import { sceneOf, Stage } from "../parts/stage.js";
 import { loading } from "../parts/states.js";
 import { Clock } from "../play/clock.js";
-import { PLAY } from "../play/index.js";
 import { callAs, savedLogin } from "../play/login.js";
 import { runningGames } from "../play/offers.js";
 import { takeTurns } from "../play/turns.js";
@@ -36,10 +36,10 @@ function resignButton(resign) {
 }
 
 function showEnd(stage, record, you) {
-  const scene = { ...sceneOf(record, you), over: true };
-  const playedOut = record.Reason === "FINISHED" && Boolean(record.View.Previous);
+  const scene = { ...sceneOf(record, you), over: true, text: record.Text };
+  const playedOut = record.Reason === "FINISHED" && stage.hasResult(record.View) && !isVoid(record);
   const words =
-    record.Winner === null
+    record.Winner === null || isVoid(record)
       ? outcome(record)
       : `You ${record.Winner === you ? "won" : "lost"}${HOW_IT_ENDED[record.Reason]}`;
   stage.draw(record.View, scene, playedOut);
@@ -65,8 +65,8 @@ export async function seatView({ root, signal }, id) {
   const resigned = new AbortController();
   const playing = AbortSignal.any([signal, resigned.signal]);
   const clock = new Clock(playing);
-  const stage = new Stage(record, clock.element);
-  const play = PLAY[record.Game];
+  const stage = new Stage(record, gameOf(record.Game).forSeat, clock.element);
+  const { play } = stage.game;
 
   async function ask(name, fields) {
     // What the person has pressed is still sent if they turn to another view.

@@ -1,11 +1,11 @@
 // The list of tournaments, one's standings, and a team's games in it.
 
-import { GAMES } from "../games/index.js";
+import { gameOf } from "../games/index.js";
 import { read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, moment, number, points } from "../lib/words.js";
 import { crossTable, HOW_GAMES_ARE_AWARDED, pairingsOf } from "../parts/cross-table.js";
-import { botLink, heading, liveTag, pager } from "../parts/layout.js";
+import { botLink, emblem, heading, liveTag, pager } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
 import { watched } from "../parts/watch.js";
 
@@ -17,12 +17,12 @@ const isOpen = (tournament) => tournament.Status === "OPEN";
 const closing = (tournament) => `${isOpen(tournament) ? "closes" : "closed"} ${moment(tournament.ClosesAt)}`;
 
 function row(tournament) {
-  const { title, emblem } = GAMES[tournament.Game];
+  const { title } = gameOf(tournament.Game);
   const detail = `${title} · ${count(tournament.TeamCount, "team")} · ${closing(tournament)}`;
   return h(
     "a.row",
     { href: `#/tournaments/${tournament.TournamentId}` },
-    h("span.emblem", { "aria-hidden": "true" }, emblem()),
+    emblem(tournament.Game),
     h("span.grow", h("strong", h("bdi", tournament.Name)), h("small", detail)),
     isOpen(tournament) ? h("span.tag.won", "Open") : h("span.tag", "Closed"),
   );
@@ -61,7 +61,7 @@ function standings(tournament) {
   const games = tournament.Standings.flatMap((team) => team.Games);
   const scored = games.filter((game) => game.Points !== null);
   const facts = [
-    GAMES[tournament.Game].title,
+    gameOf(tournament.Game).title,
     `${number(scored.length / 2)} of ${count(games.length / 2, "game")}`,
     isOpen(tournament) && tournament.OpenPlaces > 0 && count(tournament.OpenPlaces, "open place"),
     tournament.Voided.length > 0 && `${tournament.Voided.length} voided`,

@@ -1,6 +1,7 @@
-import { h } from "../lib/dom.js";
-import { count, number, signed } from "../lib/words.js";
-import { card, cards, chips, FACE_DOWN, net, plate } from "../parts/pieces.js";
+import { h } from "croupier/dom.js";
+import { count, number, signed } from "croupier/words.js";
+import { card, cards, chips, FACE_DOWN, net, plate } from "croupier/pieces.js";
+import { play } from "./play.js";
 
 const RESULTS = {
   WON_BY_SHOWDOWN: "Beat the dealer",
@@ -80,9 +81,7 @@ function recap(view, scene) {
   return [h("p", verdict(view, scene)), own && [line(own.DealerCards, "Dealer"), line(own.PlayerCards, "You")]];
 }
 
-export const blackjack = {
-  id: "blackjack",
-  title: "Duplicate Blackjack",
+export const page = {
   blurb: "Both play the dealer from the same shoe, so luck cancels out.",
   unit: "deal",
   emblem: () => card("JH"),
@@ -96,4 +95,5 @@ export const blackjack = {
   result,
   verdict,
   recap,
+  play,
 };

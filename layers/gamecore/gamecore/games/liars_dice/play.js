@@ -1,8 +1,8 @@
-import { bidWords } from "../games/liars-dice.js";
-import { h, range } from "../lib/dom.js";
-import { keyButton } from "../lib/keys.js";
-import { die } from "../parts/pieces.js";
-import { bySeat } from "./controls.js";
+import { h, range } from "croupier/dom.js";
+import { keyButton } from "croupier/keys.js";
+import { die } from "croupier/pieces.js";
+import { bySeat } from "croupier/controls.js";
+import { bidWords } from "./bids.js";
 
 function view(state, seat) {
   const seatOf = (isPlayer) => (isPlayer ? seat : 1 - seat);
@@ -65,7 +65,7 @@ function controls(state, send) {
   );
 }
 
-export const liarsDice = {
+export const play = {
   styleId: 52,
   help: "A bid says that at least so many of all the dice show a face. Raise the count, or keep it and raise the face, or challenge. Whoever is wrong loses a die.",
   view,

@@ -1,4 +1,4 @@
-import { h } from "../lib/dom.js";
+import { h } from "croupier/dom.js";
 
 function view({ Board, Color }, seat, before) {
   const added = before ? [...Board.keys()].filter((place) => Board[place] !== before.Board[place]) : [];
@@ -7,7 +7,7 @@ function view({ Board, Color }, seat, before) {
   return { Board, LastCell: last, WinningLine: [] };
 }
 
-export const fourInARow = {
+export const play = {
   styleId: 42,
   help: "Take turns to drop a token down a column. The first to line up four, across, down or on a slant, wins.",
   view,

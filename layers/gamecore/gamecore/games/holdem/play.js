@@ -1,7 +1,7 @@
-import { h } from "../lib/dom.js";
-import { keyButton } from "../lib/keys.js";
-import { number } from "../lib/words.js";
-import { bySeat, chipsForm } from "./controls.js";
+import { h } from "croupier/dom.js";
+import { keyButton } from "croupier/keys.js";
+import { number } from "croupier/words.js";
+import { bySeat, chipsForm } from "croupier/controls.js";
 
 function dealOf(deal, actions, seat) {
   const seatOf = (isPlayer) => (isPlayer ? seat : 1 - seat);
@@ -68,7 +68,7 @@ function isNews({ PreviousDeal }) {
   return !(last?.Fold && last.IsPlayer);
 }
 
-export const holdem = {
+export const play = {
   styleId: 22,
   help: "Make the best five cards from your two and the five on the table, or bet until your opponent folds. Take every chip, or have more after the last deal.",
   view,

@@ -1,7 +1,8 @@
-import { h, range } from "../lib/dom.js";
-import { count, number } from "../lib/words.js";
-import { card, cards, chips, FACE_DOWN, net, plate } from "../parts/pieces.js";
-import { handName } from "./poker-hands.js";
+import { h, range } from "croupier/dom.js";
+import { count, number } from "croupier/words.js";
+import { card, cards, chips, FACE_DOWN, net, plate } from "croupier/pieces.js";
+import { handName } from "./hands.js";
+import { play } from "./play.js";
 
 const ROUNDS = ["Before the flop", "Flop", "Turn", "River", "Showdown"];
 
@@ -72,15 +73,19 @@ function verdict({ Previous: deal }, scene) {
   return deal.Showdown ? `${won}: ${shownHand(deal, winner)}.` : `${scene.who(1 - winner)} folded. ${won}.`;
 }
 
+function describe({ Move, View }, before, scene) {
+  if (Move.Fold) return null; // The verdict says who folded.
+  const deal = View.DealNumber === before.DealNumber && !hasEnded(View) ? View : View.Previous;
+  return actionWords(deal, scene.rules).at(-1);
+}
+
 function recap(view, scene) {
   const { Hands, BoardCards } = view.Previous;
   const hand = (held, seat) => held[0] !== FACE_DOWN && h("div.line", cards(held), h("bdi", scene.names[seat]));
   return [h("p", verdict(view, scene)), BoardCards.length > 0 && cards(BoardCards), Hands.map(hand)];
 }
 
-export const holdem = {
-  id: "holdem",
-  title: "Texas Hold'em",
+export const page = {
   blurb: "Heads-up and no limit. The larger stack wins.",
   unit: "deal",
   emblem: () => card("AS"),
@@ -97,10 +102,10 @@ export const holdem = {
       deal.Actions[at].Seat,
       `${scene.who(deal.Actions[at].Seat)} ${words}`,
     ]),
-  describe: ({ View }, before, scene) =>
-    actionWords(View.DealNumber === before.DealNumber && !hasEnded(View) ? View : View.Previous, scene.rules).at(-1),
+  describe,
   table,
   result,
   verdict,
   recap,
+  play,
 };

@@ -1,10 +1,8 @@
-import { h, range } from "../lib/dom.js";
-import { count } from "../lib/words.js";
-import { die, plate } from "../parts/pieces.js";
-
-const FACES = [null, "one", "two", "three", "four", "five", "six"];
-
-export const bidWords = ({ BidCount, BidDie }) => count(BidCount, FACES[BidDie], BidDie === 6 ? "sixes" : undefined);
+import { h, range } from "croupier/dom.js";
+import { count } from "croupier/words.js";
+import { die, plate } from "croupier/pieces.js";
+import { bidWords } from "./bids.js";
+import { play } from "./play.js";
 
 const bid = ({ BidCount, BidDie }) => h("span.bid", `${BidCount} ×`, die(BidDie));
 const counts = (face, { BidDie }, rules) => face === BidDie || (rules.ones_wild && face === 1);
@@ -79,9 +77,7 @@ function recap(view, scene) {
   return [h("p", verdict(view, scene)), round.Challenger !== null && scene.names.map(line)];
 }
 
-export const liarsDice = {
-  id: "liars_dice",
-  title: "Liar's Dice",
+export const page = {
   blurb: "Bid on dice that you can't see, or call the bluff.",
   unit: "round",
   emblem: () => die(5),
@@ -102,4 +98,5 @@ export const liarsDice = {
   result,
   verdict,
   recap,
+  play,
 };

@@ -1,5 +1,6 @@
-import { h, range } from "../lib/dom.js";
-import { plate, seatMark } from "../parts/pieces.js";
+import { h, range } from "croupier/dom.js";
+import { plate, seatMark } from "croupier/pieces.js";
+import { play } from "./play.js";
 
 const COLUMNS = 7;
 const ROWS = 8;
@@ -37,9 +38,7 @@ function table(view, scene) {
   return [seat(0), board, seat(1)];
 }
 
-export const fourInARow = {
-  id: "four_in_a_row",
-  title: "Four in a Row",
+export const page = {
   blurb: "Seven columns, eight rows, and nothing hidden.",
   emblem: () => token(0),
   art: () =>
@@ -51,4 +50,5 @@ export const fourInARow = {
   progress: (view) => `${tokensOn(view.Board)} of ${COLUMNS * ROWS} cells`,
   describe: ({ Move }) => `played column ${Move.Column + 1}`,
   table,
+  play,
 };

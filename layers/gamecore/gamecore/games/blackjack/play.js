@@ -1,7 +1,7 @@
-import { h } from "../lib/dom.js";
-import { keyButton } from "../lib/keys.js";
-import { FACE_DOWN } from "../parts/pieces.js";
-import { bySeat, chipsForm } from "./controls.js";
+import { h } from "croupier/dom.js";
+import { keyButton } from "croupier/keys.js";
+import { FACE_DOWN } from "croupier/pieces.js";
+import { bySeat, chipsForm } from "croupier/controls.js";
 
 let lastBet = 50;
 
@@ -49,7 +49,7 @@ function controls(state, send) {
   return chipsForm({ verb: "Bet", key: "B", least: 1, most, first: lastBet, presets, submit });
 }
 
-export const blackjack = {
+export const play = {
   styleId: 32,
   help: "Get closer to 21 than the dealer without going over. Your opponent gets the same cards. The larger stack wins when the shoe or a stack runs out.",
   view,
