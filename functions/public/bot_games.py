@@ -5,4 +5,4 @@ from gamecore.protocols.public.routes import public_route
 
 @public_route(ListBotGames)
 def handler(lookup: ListBotGames, arena: Arena) -> GamesPage:
-    return games_page(lookup, arena.listings, arena.accounts.get(lookup.id).id)
+    return games_page(lookup, arena, arena.accounts.get(lookup.id).id)

@@ -5,4 +5,4 @@ from gamecore.protocols.public.routes import public_route
 
 @public_route(ListGames)
 def handler(lookup: ListGames, arena: Arena) -> GamesPage:
-    return games_page(lookup, arena.listings)
+    return games_page(lookup, arena)

@@ -4,7 +4,7 @@ from gamecore.catalog import GAMES
 from gamecore.games.four_in_a_row.state import FourInARowMove
 from gamecore.kit.replay import ended_deals, replay
 from gamecore.kit.state import IllegalMove
-from gamecore.protocols.public.record import steps_of
+from gamecore.referee.replaying import steps_of
 from tests.support.random_play import PROFILES
 from tests.support.records import NAMES, after, new_game, played_on
 

@@ -7,8 +7,8 @@ import pytest
 from croupier.records import fetching, parsing, sources
 from croupier.records.fetching import fetch_bot_records, fetch_record
 from croupier.records.sources import find_record, find_records
+from gamecore.arena.results import spectators
 from gamecore.errors import CroupierError
-from gamecore.protocols.public import record as records
 from tests.support.records import croupier, new_game, played_on, record, record_json, save
 from tests.support.server import shared_server  # noqa: F401
 from tests.support.world import event, play_out
@@ -95,7 +95,7 @@ def test_every_page_of_games_and_of_moves_is_fetched(sqlite_world, monkeypatch):
     play_out([ann.offer(40, OpponentId="housebot-practise")])
     whole = list(fetch_bot_records(http_to(sqlite_world), "http://arena.test", "ann"))
     assert len({found.game_id for found in whole}) == 52
-    monkeypatch.setattr(records, "MOVES_PER_REPLY", 3)
+    monkeypatch.setattr(spectators, "MOVES_PER_REPLY", 3)
     assert whole[0].move_count > 6
     assert fetch_record(http_to(sqlite_world), "http://arena.test", whole[0].game_id) == whole[0]
 

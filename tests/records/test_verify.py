@@ -108,6 +108,8 @@ TIMEOUT = {"AfterMoves": 2, "Seats": [0], "Reason": "TIMEOUT"}
         (("StreamVersion",), 2, "stream version 2"),
         (("Reason",), "FINISHED", 'Reason is "FINISHED", but the replay gives "TIMEOUT"'),
         (("Winner",), 0, "Winner is 0, but the replay gives 1"),
+        (("Ranks",), [1, 1], r"Ranks\[0\] is 1, but the replay gives 2"),
+        (("Payoffs", 1), 5, r"Payoffs\[1\] is 5.0, but the replay gives 1000.0"),
         (("Deals",), [], "Deals has a length of 0"),
         (("Moves", 1, "Seat"), -1, "Move 2, by seat -1, is illegal"),
         (("Moves", 1, "Move", "BetSize"), 5000, r"Moves\[1\].Move.BetSize is 5000"),
@@ -125,6 +127,13 @@ def test_other_differences(path, value, difference):
     assert verify(fields).model_dump()["Forfeits"] == [TIMEOUT]
     with pytest.raises(CroupierError, match=difference):
         verify(changed(fields, path, value))
+
+
+def test_records_that_the_first_release_saved_are_verified(first_release):
+    saved = [then for function, _, then in first_release[1]["public"] if function == "game" and "Seed" in then]
+    assert saved
+    for fields in saved:
+        assert verify(fields).ranks is None
 
 
 def test_a_running_or_sealed_game_is_not_called_verified(tmp_path):

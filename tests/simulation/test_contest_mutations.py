@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from gamecore.arena.results.ratings import Ratings
+from gamecore.arena.results.spectators import Spectators
 from gamecore.arena.tournaments import availability, standings
 from gamecore.arena.tournaments.director import Director
 from gamecore.arena.tournaments.pairing import Tournaments
@@ -81,8 +82,8 @@ MUTATIONS = {
         (standings, "_tie_breaks", lambda *args, real=standings._tie_breaks: (0, real(*args)[1])),
         WRONG_STANDINGS,
     ),
-    "nothing is sealed": ((Tournaments, "is_sealed", lambda *args: False), "gave away its seed"),
-    "nothing is unsealed": ((Tournaments, "is_sealed", lambda *args: True), "still sealed"),
+    "nothing is sealed": ((Spectators, "_sealed_and_voided", lambda *args: (False, False)), "gave away its seed"),
+    "nothing is unsealed": ((Spectators, "_sealed_and_voided", lambda *args: (True, False)), "still sealed"),
 }
 
 

@@ -7,9 +7,9 @@ from typer.testing import CliRunner
 
 from croupier.cli import app
 from gamecore.catalog import GAMES
-from gamecore.protocols.public.record import record_of
 from gamecore.referee.game import Game, Seat, Terms
 from gamecore.referee.house import house_move
+from gamecore.referee.record import record_of
 
 NAMES = ("ann", "bob", "cy", "dee", "ed", "flo")
 

@@ -10,12 +10,12 @@ from croupier.admin.target import Target
 from gamecore.arena.context import DAY_MS
 from gamecore.arena.lobby.capacity import Controls
 from gamecore.arena.lobby.offers import Offer
-from gamecore.arena.results.listings import Listing
 from gamecore.arena.settings import NEVER
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import decode, encode
 from gamecore.arena.storage.database import overwrite
 from gamecore.referee.game import Game
+from gamecore.referee.listing import Listing
 from gamecore.store.base import Delete, Expect, Key, Put, Store, Write
 from gamecore.store.limits import MAX_COMMIT_BYTES, MAX_WRITES
 

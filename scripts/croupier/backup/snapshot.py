@@ -8,12 +8,12 @@ Each round then reads the lists, and whatever has changed or been led to. A roun
 from collections.abc import Iterable, Iterator
 
 from gamecore.arena.lobby.offers import Ticket
-from gamecore.arena.results.listings import Listing
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import decode
 from gamecore.clock import Clock
 from gamecore.errors import CroupierError
 from gamecore.referee.game import Game
+from gamecore.referee.listing import Listing
 from gamecore.store.base import Key
 
 from .mirror import Change, Mirror

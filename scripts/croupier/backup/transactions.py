@@ -11,11 +11,11 @@ from gamecore.arena.accounts.names import name_digest
 from gamecore.arena.lobby.capacity import UnstartedTable
 from gamecore.arena.lobby.guest_games import Table
 from gamecore.arena.lobby.offers import Offer
-from gamecore.arena.results.listings import Listing
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import decode
 from gamecore.arena.tournaments.model import Card, Tournament
 from gamecore.referee.game import Game
+from gamecore.referee.listing import Listing
 from gamecore.store.base import Key
 
 from .mirror import Mirror

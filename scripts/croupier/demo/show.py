@@ -13,7 +13,7 @@ from croupier.records.sources import find_record
 from croupier.records.verifying import verify_record
 from croupier.server.child_server import throwaway_server
 from gamecore.kit.spec import GameSpec
-from gamecore.protocols.public.record import EndedRecord
+from gamecore.referee.record import EndedRecord
 
 from .next_steps import next_steps
 from .players import play_game, sign_up

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from gamecore.catalog import GAMES
 from gamecore.kit.outcome import points_of
-from gamecore.protocols.public.record import record_of
 from gamecore.referee.game import fingerprint
+from gamecore.referee.record import record_of
 
 from .referee import Incident, Match, Referee
 

@@ -12,7 +12,7 @@ from gamecore.errors import CroupierError
 from gamecore.kit.game_wire import GameState, WireMove
 from gamecore.kit.replay import Step
 from gamecore.kit.state import AnyState, IllegalMove, Move
-from gamecore.protocols.public.record import Record
+from gamecore.referee.record import Record
 from gamecore.referee.updates import SeatUpdate
 from gamecore.referee.wire import game_state
 

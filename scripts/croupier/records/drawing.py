@@ -7,7 +7,7 @@ from gamecore.catalog import GAMES
 from gamecore.kit.drawing import aside
 from gamecore.kit.replay import Step
 from gamecore.kit.state import AnyState
-from gamecore.protocols.public.record import EndedRecord, Record
+from gamecore.referee.record import EndedRecord, Record
 
 from .replaying import replay_record, with_seed
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from croupier.text import printable
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
-from gamecore.protocols.public.record import Record
+from gamecore.referee.record import Record
 
 from .replaying import SeedKeptBack, replay_record
 

@@ -11,7 +11,7 @@ from croupier.text import printable
 from gamecore.arena.accounts.bots import BOT_ID
 from gamecore.errors import CroupierError
 from gamecore.protocols.public.lists import GamesPage
-from gamecore.protocols.public.record import EndedRecord, Record
+from gamecore.referee.record import EndedRecord, Record
 
 from .parsing import parse_record
 

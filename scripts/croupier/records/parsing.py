@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from croupier.text import printable
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
-from gamecore.protocols.public.record import Record, record_model
+from gamecore.referee.record import Record, record_model
 
 MAX_FILE_MB = 500
 _NOT_SPACE = re.compile(r"\S")

@@ -11,7 +11,7 @@ from gamecore.kit.chance import STREAM_VERSION
 from gamecore.kit.replay import Step, replay
 from gamecore.kit.state import AnyState, IllegalMove
 from gamecore.kit.validation import adapter
-from gamecore.protocols.public.record import EndedRecord, Record
+from gamecore.referee.record import EndedRecord, Record
 
 from .parsing import first_fault
 

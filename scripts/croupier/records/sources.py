@@ -8,7 +8,7 @@ from pathlib import Path
 from croupier.http_client import http_client
 from croupier.server_url import clean_url
 from gamecore.errors import CroupierError
-from gamecore.protocols.public.record import Record
+from gamecore.referee.record import Record
 
 from .fetching import fetch_bot_records, fetch_record
 from .parsing import read_records

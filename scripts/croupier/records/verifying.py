@@ -7,7 +7,7 @@ from itertools import pairwise
 from gamecore.catalog import GAMES
 from gamecore.kit.chance import seed_hash
 from gamecore.kit.replay import Step, ended_deals
-from gamecore.protocols.public.record import EndedRecord, Record, moves_hash
+from gamecore.referee.record import EndedRecord, Record, moves_hash
 
 from .replaying import Mismatch, replay_record, with_seed
 
@@ -22,7 +22,9 @@ def verify_record(record: Record) -> EndedRecord:
     replayed = record.model_validate(dict(record) | _replayed_fields(record, steps))
     stated, expected = record.model_dump(mode="json"), replayed.model_dump(mode="json")
     # The earliest first: a changed move or card also changes all that follows from it.
-    for name in ("Moves", "Deals", "View", "Winner", "Reason", "MovesHash"):
+    for name in ("Moves", "Deals", "View", "Winner", "Reason", "Ranks", "Payoffs", "MovesHash"):
+        if name not in stated:  # An older server gave no ranks or payoffs.
+            continue
         for difference in _differences(name, stated[name], expected[name]):
             raise Mismatch(record, difference)
     return record
@@ -51,6 +53,8 @@ def _replayed_fields(record: EndedRecord, steps: list[Step]) -> dict[str, object
         "deals": list(ended_deals(steps, revealed=True)),
         "view": last.state.spectator_view(revealed=True),
         "winner": last.state.outcome.winner,
+        "ranks": last.state.outcome.ranks,
+        "payoffs": last.state.outcome.payoffs,
         "reason": record.forfeits[-1].reason if last_act == "forfeit" else "FINISHED",
     }
 

@@ -17,8 +17,9 @@ from gamecore.protocols.guests.four_in_a_row import requests as four
 from gamecore.protocols.guests.liars_dice import calls as dice_calls
 from gamecore.protocols.guests.liars_dice import replies as dice_replies
 from gamecore.protocols.guests.liars_dice import requests as dice
-from gamecore.protocols.public import frames, lists, ratings, record, styles, tournaments
+from gamecore.protocols.public import games, lists, ratings, styles, tournaments
 from gamecore.protocols.public.routes import Lookup, PublicError
+from gamecore.referee import frames, record
 
 Models = Sequence[type[BaseModel]]
 
@@ -126,8 +127,8 @@ ROUTES = (
     _dice(dice.Bid),
     _dice(dice.Challenge),
     _public("/arena/games", lists.ListGames, lists.GamesPage),
-    _public("/arena/games/{id}", record.GetGame, *_RECORDS),
-    _public("/arena/games/{id}/frames", frames.GetFrames, *map(frames.frames_model, GAMES)),
+    _public("/arena/games/{id}", games.GetGame, *_RECORDS),
+    _public("/arena/games/{id}/frames", games.GetFrames, *map(frames.frames_model, GAMES)),
     _public("/arena/bots/{id}", ratings.GetBot, ratings.BotProfile),
     _public("/arena/bots/{id}/games", lists.ListBotGames, lists.GamesPage),
     _public("/arena/leaderboards/{game}", ratings.GetLeaderboard, ratings.LeaderboardPage),

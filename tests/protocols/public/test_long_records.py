@@ -8,14 +8,16 @@ from random import Random
 import pytest
 
 from gamecore.arena.play.history import CHUNK_MOVES, Chunk
+from gamecore.arena.results import spectators
+from gamecore.arena.results.spectators import FRAMES_PER_PAGE
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import overwrite
 from gamecore.games.holdem.betting import HoldemMove
 from gamecore.games.holdem.state import Holdem
-from gamecore.protocols.public import record as records
-from gamecore.protocols.public.frames import FRAMES_PER_PAGE
-from gamecore.protocols.public.record import record_of, steps_of
+from gamecore.kit.replay import ended_deals
 from gamecore.referee.house import house_move
+from gamecore.referee.record import record_of
+from gamecore.referee.replaying import steps_of
 from gamecore.store.base import Unavailable
 from tests.support.records import NAMES, new_game
 from tests.support.world import event
@@ -81,8 +83,8 @@ def assert_pages_are_right(world, game, moves):
     assert (last["Total"], last["Next"], last["Frames"][0]["View"]) == (len(steps), None, whole["View"])
     for first in 0, 1, 16, 47, game.archived_moves, len(moves) - 1, len(moves), 10**30:
         assert get(world, "game", game, moves_from=first) == whole | {"Moves": whole["Moves"][first:][:150]}
-    sealed = records.record_page(world.arena.games, game, 0, sealed=True)
-    assert sealed.deals == record_of(game, moves, sealed=True).deals
+    sealed_deals = world.arena.games.history(game).ended_deals(revealed=False)
+    assert list(sealed_deals) == list(ended_deals(steps, revealed=False))
 
 
 GAMES = {
@@ -104,7 +106,7 @@ def stored_game(world, name, **changes):
 
 @pytest.fixture(autouse=True)
 def short_replies(monkeypatch):
-    monkeypatch.setattr(records, "MOVES_PER_REPLY", 150)
+    monkeypatch.setattr(spectators, "MOVES_PER_REPLY", 150)
 
 
 @pytest.mark.parametrize("name", GAMES)

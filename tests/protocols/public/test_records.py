@@ -9,21 +9,36 @@ import pytest
 from croupier.records.parsing import parse_record
 from croupier.records.verifying import verify_record
 from gamecore.arena.play.history import History
+from gamecore.arena.results import spectators
+from gamecore.arena.results.spectators import FRAMES_PER_PAGE
 from gamecore.catalog import GAMES
 from gamecore.games.holdem.history import ACTIONS_KEPT
 from gamecore.games.holdem.rules import MAX_DEALS, MAX_STACK
+from gamecore.kit.game_wire import EndReason
 from gamecore.protocols.http import respond
-from gamecore.protocols.public import record as records
-from gamecore.protocols.public import summary
-from gamecore.protocols.public.frames import FRAMES_PER_PAGE, frames_of
 from gamecore.referee import updates as update
+from gamecore.referee.frames import frames_of
 from gamecore.store.base import Unavailable
 from tests.support.guests import Table
 from tests.support.records import NAMES, after, new_game, record, record_json
 from tests.support.world import event, play_out, simple_move
 
 STYLES = {"holdem": 9, "blackjack": 30, "four_in_a_row": 40, "liars_dice": 50}
-ENDED_FIELDS = {"EndedAt", "Winner", "Reason", "Sealed", "Seed", "MoveCount", "MovesHash", "Moves", "Forfeits", "Deals"}
+ENDED_FIELDS = {
+    "Ranks",
+    "Payoffs",
+    "Voided",
+    "EndedAt",
+    "Winner",
+    "Reason",
+    "Sealed",
+    "Seed",
+    "MoveCount",
+    "MovesHash",
+    "Moves",
+    "Forfeits",
+    "Deals",
+}
 
 
 def get(world, function, id=None, **query):
@@ -97,7 +112,7 @@ def test_a_record_tells_bots_from_guests_and_the_house(sqlite_world):
 
 
 def test_every_reason_of_the_arena_is_one_on_the_wire():
-    assert {reason.upper() for reason in get_args(update.Reason)} == set(get_args(summary.Reason))
+    assert {reason.upper() for reason in get_args(update.Reason)} == set(get_args(EndReason))
 
 
 def test_a_running_game_gives_away_no_move(sqlite_world, monkeypatch):
@@ -112,9 +127,10 @@ def test_a_running_game_gives_away_no_move(sqlite_world, monkeypatch):
     assert "still running" in refused["ErrorMessage"]
 
 
-def unstored_frames(game, first, **options):
+def unstored_frames(game, first, sealed=False):
     """Of a game that was never stored, and so has no chunks to read."""
-    return frames_of(History(None, game), first, **options)
+    steps, total = History(None, game).steps(first, FRAMES_PER_PAGE)
+    return frames_of(game, steps, first, total, sealed=sealed)
 
 
 def public_text(game, **options):
@@ -185,7 +201,7 @@ def test_a_long_games_moves_come_in_parts(sqlite_world, monkeypatch):
     players, game_id = start(sqlite_world)
     play_out(players)
     whole = get(sqlite_world, "game", game_id)
-    monkeypatch.setattr(records, "MOVES_PER_REPLY", 50)
+    monkeypatch.setattr(spectators, "MOVES_PER_REPLY", 50)
     parts = [get(sqlite_world, "game", game_id, moves_from=str(first)) for first in (0, 50)]
     assert [(part["MoveCount"], len(part["Moves"])) for part in parts] == [(80, 50), (80, 30)]
     assert parts[0] | {"Moves": parts[0]["Moves"] + parts[1]["Moves"]} == whole
@@ -199,7 +215,7 @@ def test_the_largest_record_fits_a_reply():
     largest = record_json(after(new_game("holdem", stack=MAX_STACK, deals=1), (False, MAX_STACK), (False, MAX_STACK)))
     (deal,), move = largest["Deals"], largest["Moves"][0] | {"Ms": 99_999_999}
     deal["Actions"] = deal["Actions"][:1] * ACTIONS_KEPT
-    largest |= {"Deals": [deal] * MAX_DEALS, "Moves": [move] * records.MOVES_PER_REPLY}
+    largest |= {"Deals": [deal] * MAX_DEALS, "Moves": [move] * spectators.MOVES_PER_REPLY}
     assert lambda_bytes(largest) < 4_500_000
 
 

@@ -17,6 +17,7 @@ from gamecore.arena.play.turns import Play
 from gamecore.arena.results.listings import Listings
 from gamecore.arena.results.ratings import Ratings
 from gamecore.arena.results.settlement import Settlement
+from gamecore.arena.results.spectators import Spectators
 from gamecore.arena.storage.database import Database
 from gamecore.arena.tournaments.pairing import Tournaments
 from gamecore.clock import Clock
@@ -62,6 +63,7 @@ class Arena:
         self.tournaments = Tournaments(context, self.games, self.capacity)
         self.deadlines = Deadlines(context, self.games, Settlement(context, self.games, self.ratings, self.tournaments))
         self.play = Play(context, self.games, self.deadlines)
+        self.spectators = Spectators(context, self.games, self.deadlines, self.listings, self.tournaments)
         self.queues = Queues(context)
         matching = Matching(context, self.queues, self.games, self.capacity, self.tournaments)
         self.lobby = Lobby(

@@ -55,6 +55,10 @@ class NotStarted(Refusal):
     pass
 
 
+class StillRunning(Refusal):
+    pass
+
+
 class NotAPlayer(Refusal):
     pass
 

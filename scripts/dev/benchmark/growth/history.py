@@ -15,7 +15,6 @@ from gamecore.arena.accounts.bots import Bot, Registration
 from gamecore.arena.arena import Arena
 from gamecore.arena.context import DAY_MS
 from gamecore.arena.play.game_store import MAX_GAME_ID
-from gamecore.arena.results.listings import Listing
 from gamecore.arena.settings import Settings
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import encode
@@ -23,6 +22,7 @@ from gamecore.arena.storage.database import overwrite
 from gamecore.clock import SystemClock
 from gamecore.referee.game import Game
 from gamecore.referee.house import house_move
+from gamecore.referee.listing import Listing
 from gamecore.store.base import Expect, Item, Put, Store
 from gamecore.store.limits import MAX_WRITES
 

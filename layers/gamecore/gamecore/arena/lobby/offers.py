@@ -12,9 +12,9 @@ from gamecore.arena.storage.database import Stored, create, overwrite
 from gamecore.arena.tournaments.model import Entry
 from gamecore.kit.style import Style
 from gamecore.referee.game import Seat
+from gamecore.referee.listing import GUEST_NAME
 from gamecore.store.base import Delete, Key, Put, Write
 
-GUEST_NAME = "(guest)"  # No bot's id has brackets.
 BOT_PATIENCE_MS = 180_000
 GUEST_PATIENCE_MS = 30_000
 # In a tournament a forfeit costs a point, so an offer is matched only if its bot has just shown that it is there.

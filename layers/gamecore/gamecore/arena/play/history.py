@@ -1,6 +1,7 @@
 """A game's past. Its older moves are in chunks, and some chunks hold a checkpoint for a replay to start from."""
 
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -8,6 +9,7 @@ from typing import Self
 
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Database
+from gamecore.kit.outcome import Outcome
 from gamecore.kit.replay import Step, ended_deals, replay
 from gamecore.referee.game import Game, Played
 from gamecore.referee.stored_state import StoredState
@@ -92,6 +94,14 @@ class History:
         if self._end is None:
             return ended_deals(self._replay(self._start, self.game.move_count), revealed=revealed)
         return self._deals_between(0, self._last_checkpoint, revealed)
+
+    def outcome(self) -> Outcome:
+        """Of an ended game. A state that was migrated may not know in which order the losers went out."""
+        state = self.game.state
+        if self._end is None and len(self.game.seats) > 2:
+            state = deque(self._replay(self._start, self.game.move_count), maxlen=1)[0].state
+        assert state.outcome
+        return state.outcome
 
     def _deals_between(self, low: int, high: int, revealed: bool) -> Iterator[object]:
         """One deal can have any number of moves, so this passes over the stretches in which none ended."""

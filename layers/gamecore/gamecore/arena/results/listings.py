@@ -1,12 +1,10 @@
 """Lists of live and ended games, kept beside the games so that nothing scans."""
 
-from dataclasses import dataclass
-from typing import Self
-
 from gamecore.arena.context import DAY_MS, Context
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import overwrite
-from gamecore.referee.game import Game, Kind
+from gamecore.referee.game import Game
+from gamecore.referee.listing import Listing
 from gamecore.referee.updates import Ending
 from gamecore.store.base import Delete, Put, Write
 
@@ -14,23 +12,6 @@ from gamecore.store.base import Delete, Put, Write
 RETENTION_MS = 7 * DAY_MS
 # What is written before a game among guests ends has to outlast the game's own last write.
 OUTLAST_GAME_MS = 4 * RETENTION_MS
-
-
-@dataclass(frozen=True)
-class Listing:
-    game_id: int
-    game: str
-    style_id: int | None
-    players: tuple[tuple[str, Kind], ...]
-    started_at: int
-    ending: Ending | None = None
-    seats_with_secrets: tuple[int, ...] = ()
-
-    @classmethod
-    def of(cls, game: Game) -> Self:
-        players = tuple((seat.name, seat.kind) for seat in game.seats)
-        with_secrets = tuple(index for index, seat in enumerate(game.seats) if seat.has_secret)
-        return cls(game.id, game.state.game, game.terms.style_id, players, game.started_at, game.ending, with_secrets)
 
 
 def list_as_live(game: Game) -> Put:

@@ -72,11 +72,6 @@ class Tournaments:
                 self._db.commit([card.put(checked)])
         return untimed.timed(tournament, self._clock.now())
 
-    def is_sealed(self, game: Game) -> bool:
-        """Whether the game's seed, and what was never shown, are still kept from the players' rivals."""
-        tournament_id = game.terms.tournament_id
-        return tournament_id is not None and not self.get(tournament_id).has_closed(self._clock.now())
-
     def enter(self, stored: Stored[Tournament], bot: Bot) -> Entry:
         """The first of a team's bots to come is its entry for good. Raises Conflict."""
         stored = self._open(stored)

@@ -2,37 +2,29 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
-from functools import cache, partial
+from functools import cache
 from typing import Any, Literal
 
 from pydantic import Field, create_model
 
-from gamecore.arena.play.game_store import GameStore
-from gamecore.arena.results.listings import Listing
 from gamecore.catalog import GAMES
 from gamecore.kit.chance import STREAM_VERSION, seed_hash
-from gamecore.kit.game_wire import WireMove
-from gamecore.kit.replay import Step, ended_deals, replay
-from gamecore.kit.state import Move
-from gamecore.kit.wire import Integer, PascalModel
-from gamecore.referee.game import Game, Played
+from gamecore.kit.game_wire import EndReason, WireMove
+from gamecore.kit.outcome import Outcome
+from gamecore.kit.replay import ended_deals
+from gamecore.kit.state import AnyState, Move
+from gamecore.kit.wire import PascalModel
 
-from .routes import Lookup
-from .summary import Reason, Summary, summary_fields
+from .game import Game, Played
+from .listing import Listing
+from .replaying import steps_of
+from .summary import Summary, summary_fields
 
-# Raises of one chip can make a game of any length, and Lambda returns at most 6 MB.
-MOVES_PER_REPLY = 10_000
 
-
-class GetGame(Lookup):
-    """Get a game's record."""
-
-    id: Integer
-    """The game's id."""
-    moves_from: Integer = Field(default=0, ge=0)
-    """How many of an ended game's moves to leave out. A reply holds at most 10,000."""
+def is_none(value: object) -> bool:
+    return value is None
 
 
 class RecordedMove(PascalModel):
@@ -49,7 +41,7 @@ class RecordedForfeit(PascalModel):
     after_moves: int
     """How many of the game's moves came before it."""
     seats: list[int]
-    reason: Reason
+    reason: EndReason
 
 
 class Record(Summary):
@@ -66,6 +58,8 @@ class Record(Summary):
     """SHA-256 of the seed's bytes, in hex."""
     view: Any
     """The table. While the game runs or is sealed, only what every seat may already know."""
+    text: str | None = Field(default=None, exclude_if=is_none)
+    """View as plain text. Only for a game that brings no drawing of its own to the web page."""
 
 
 class EndedRecord(Record):
@@ -73,11 +67,17 @@ class EndedRecord(Record):
 
     ended_at: str
     winner: int | None
-    """A seat, or null for a draw."""
-    reason: Reason
+    """The seat that came first alone, or null."""
+    ranks: list[int] | None = Field(default=None, exclude_if=is_none)
+    """By seat. 1 is first, and seats that tie share a rank. A record that an older server saved may lack it."""
+    payoffs: list[float] | None = Field(default=None, exclude_if=is_none)
+    """By seat, in the game's own unit, such as chips. It comes with Ranks."""
+    voided: bool = False
+    """Whether the host struck the game off its tournament, while it ran or afterwards."""
+    reason: EndReason
     sealed: bool
     """True until the game's tournament closes. The record then lacks Seed, and what was never shown."""
-    seed: str | None = Field(default=None, exclude_if=lambda seed: seed is None, repr=False)
+    seed: str | None = Field(default=None, exclude_if=is_none, repr=False)
     """32 bytes, in hex."""
     move_count: int
     """The moves of the whole game. If Moves has fewer, ask for the rest with moves_from."""
@@ -117,16 +117,6 @@ def record_model(game: str, *, ended: bool) -> type[Record]:
     return model
 
 
-def steps_of(game: Game, moves: Sequence[Played]) -> Iterator[Step]:
-    state = game.state
-    return replay(
-        state.start(state.rules, state.seed, len(game.seats)),
-        # A stored move comes back as a plain tuple.
-        ((played.seat, state.move_type(*played.move)) for played in moves),
-        ((forfeit.after_moves, forfeit.seats) for forfeit in game.forfeits),
-    )
-
-
 def moves_hash(moves: Iterable[tuple[int, WireMove]]) -> str:
     """Some changes to a move leave no other trace, such as to a blackjack bet that was then doubled to the stack."""
     pairs = [(seat, move.model_dump(exclude_none=True)) for seat, move in moves]
@@ -136,34 +126,28 @@ def moves_hash(moves: Iterable[tuple[int, WireMove]]) -> str:
 def record_of(game: Game, moves: Sequence[Played], *, sealed: bool = False) -> Record:
     """The whole record: an EndedRecord if the game has ended. Until then `moves` is not looked at."""
     if not game.ending:
-        return record_model(game.state.game, ended=False).model_validate(_table_fields(game, revealed=False))
+        return record_model(game.state.game, ended=False).model_validate(_record_fields(game, revealed=False))
+    assert game.state.outcome
     deals = ended_deals(steps_of(game, moves), revealed=not sealed)
-    return _ended_record(game, moves, _hash_of(game, moves), deals, sealed)
+    return ended_record(game, moves, hash_of_played(game, moves), deals, game.state.outcome, sealed=sealed)
 
 
-def record_page(games: GameStore, game: Game, moves_from: int, *, sealed: bool) -> Record:
-    """As much of an ended game's record as one reply holds."""
-    history = games.history(game)
-    moves = history.moves(moves_from, MOVES_PER_REPLY)
-    is_whole = len(moves) == game.move_count
-    hashed = _hash_of(game, moves) if is_whole else games.moves_hash(game, partial(_hash_of, game))
-    return _ended_record(game, moves, hashed, history.ended_deals(revealed=not sealed), sealed)
-
-
-def _table_fields(game: Game, *, revealed: bool) -> dict[str, object]:
-    return summary_fields(Listing.of(game)) | {
-        "tournament_id": game.terms.tournament_id,
-        "rules": asdict(game.state.rules),
-        "move_time": game.terms.move_time_ms,
-        "stream_version": STREAM_VERSION,
-        "seed_hash": seed_hash(game.state.seed),
-        "view": game.state.spectator_view(revealed=revealed),
-    }
-
-
-def _ended_record(game: Game, moves: Sequence[Played], hashed: str, deals: Iterable[object], sealed: bool) -> Record:
+def ended_record(
+    game: Game,
+    moves: Sequence[Played],
+    hashed: str,
+    deals: Iterable[object],
+    outcome: Outcome,
+    *,
+    sealed: bool,
+    voided: bool = False,
+) -> Record:
+    """`moves` may be only some of those that were hashed."""
     on_wire = _to_wire(game)
-    fields = _table_fields(game, revealed=not sealed) | {
+    fields = _record_fields(game, revealed=not sealed) | {
+        "ranks": outcome.ranks,
+        "payoffs": outcome.payoffs,
+        "voided": voided,
         "sealed": sealed,
         "seed": None if sealed else game.state.seed,
         "move_count": game.move_count,
@@ -175,7 +159,33 @@ def _ended_record(game: Game, moves: Sequence[Played], hashed: str, deals: Itera
     return record_model(game.state.game, ended=True).model_validate(fields)
 
 
-def _hash_of(game: Game, moves: Sequence[Played]) -> str:
+def view_fields(state: AnyState, names: Sequence[str], *, revealed: bool) -> dict[str, object]:
+    """The text is drawn from the view, so it can show no more than that does."""
+    view = state.spectator_view(revealed=revealed)
+    draw = _text_drawing(state.game)
+    return {"view": view, "text": draw and draw(view, names)}
+
+
+@cache
+def _text_drawing(game: str) -> Callable[[Any, Sequence[str]], str] | None:
+    spec = GAMES[game]
+    return None if spec.file("page.js").exists() else getattr(spec.part("drawing"), "draw_view", None)
+
+
+def _record_fields(game: Game, *, revealed: bool) -> dict[str, object]:
+    listing = Listing.of(game)
+    return {
+        **summary_fields(listing),
+        **view_fields(game.state, listing.public_names, revealed=revealed),
+        "tournament_id": game.terms.tournament_id,
+        "rules": asdict(game.state.rules),
+        "move_time": game.terms.move_time_ms,
+        "stream_version": STREAM_VERSION,
+        "seed_hash": seed_hash(game.state.seed),
+    }
+
+
+def hash_of_played(game: Game, moves: Sequence[Played]) -> str:
     on_wire = _to_wire(game)
     return moves_hash((seat, on_wire(move)) for seat, move, _ in moves)
 

@@ -2,12 +2,11 @@
 
 from typing import Literal
 
-from gamecore.arena.lobby.offers import GUEST_NAME
-from gamecore.arena.results.listings import Listing
 from gamecore.clock import timestamp
+from gamecore.kit.game_wire import EndReason
 from gamecore.kit.wire import PascalModel
 
-Reason = Literal["FINISHED", "TIMEOUT", "RESIGNED", "DISQUALIFIED", "VOID"]
+from .listing import Listing
 
 
 class Summary(PascalModel):
@@ -24,13 +23,22 @@ class Summary(PascalModel):
     started_at: str
 
 
+class ListedGame(Summary):
+    """A game in a list. The last three fields are null while it runs."""
+
+    ended_at: str | None = None
+    winner: int | None = None
+    """A seat, or null for a draw."""
+    reason: EndReason | None = None
+
+
 def summary_fields(listing: Listing) -> dict[str, object]:
     """With how the game ended, if it has."""
     fields: dict[str, object] = {
         "game_id": listing.game_id,
         "game": listing.game,
         "game_style_id": listing.style_id,
-        "players": _public_names(listing),
+        "players": listing.public_names,
         "player_kinds": [kind.upper() for _, kind in listing.players],
         "status": "RUNNING",
         "started_at": timestamp(listing.started_at),
@@ -38,11 +46,3 @@ def summary_fields(listing: Listing) -> dict[str, object]:
     if ending := listing.ending:
         fields.update(status="ENDED", ended_at=timestamp(ending.at), winner=ending.winner, reason=ending.reason.upper())
     return fields
-
-
-def _public_names(listing: Listing) -> list[str]:
-    """A seat without a secret takes only its name to use, for anyone who shares its address."""
-    return [
-        name if listing.ending or kind != "guest" or index in listing.seats_with_secrets else GUEST_NAME
-        for index, (name, kind) in enumerate(listing.players)
-    ]

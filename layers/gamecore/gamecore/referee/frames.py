@@ -1,28 +1,18 @@
-"""An ended game as a run of table views, for a front end that knows no rules."""
+"""An ended game as a run of views, for a front end that knows no rules."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, Literal
 
 from pydantic import Field
 
-from gamecore.arena.play.history import History
 from gamecore.catalog import GAMES
 from gamecore.kit.replay import Step
-from gamecore.kit.wire import Integer, PascalModel
+from gamecore.kit.wire import PascalModel
 
-from .record import for_game, list_of
-from .routes import Lookup
-
-FRAMES_PER_PAGE = 100
-
-
-class GetFrames(Lookup):
-    """Get up to 100 of an ended game's table views, in order."""
-
-    id: Integer
-    """The game's id."""
-    first: Integer = Field(default=0, ge=0, alias="from")
-    """The first frame to return. Frames count from 0."""
+from .game import Game
+from .listing import Listing
+from .record import for_game, is_none, list_of, view_fields
 
 
 class Frame(PascalModel):
@@ -38,6 +28,8 @@ class Frame(PascalModel):
     forfeited: list[int]
     """The seats that were put out, if a forfeit led here."""
     view: Any
+    text: str | None = Field(default=None, exclude_if=is_none)
+    """View as plain text. Only for a game that brings no drawing of its own to the web page."""
 
 
 class FramesPage(PascalModel):
@@ -60,26 +52,25 @@ def frames_model(game: str) -> type[FramesPage]:
     return model
 
 
-def frames_of(history: History, first: int, *, sealed: bool = False) -> FramesPage:
-    """The game has ended."""
-    game, end = history.game, first + FRAMES_PER_PAGE
-    steps, total = history.steps(first, FRAMES_PER_PAGE)
+def frames_of(game: Game, steps: Sequence[Step], first: int, total: int, *, sealed: bool) -> FramesPage:
+    """`steps` are those from `first` on, of an ended game that has `total`."""
+    names, end = Listing.of(game).public_names, first + len(steps)
     return frames_model(game.state.game)(
         game_id=game.id,
         game=game.state.game,
         sealed=sealed,
         total=total,
         next=end if end < total else None,
-        frames=[_frame(step, sealed) for step in steps],
+        frames=[_frame(step, names, sealed) for step in steps],
     )
 
 
-def _frame(step: Step, sealed: bool) -> dict[str, object]:
+def _frame(step: Step, names: Sequence[str], sealed: bool) -> dict[str, object]:
     return {
         "cause": step.cause.upper(),
         "move_number": step.move_number,
         "seat": step.seats[0] if step.cause == "move" else None,
         "move": GAMES[step.state.game].wire.move.from_move(step.move) if step.cause == "move" else None,
         "forfeited": step.seats if step.cause == "forfeit" else (),
-        "view": step.state.spectator_view(revealed=not sealed),
+        **view_fields(step.state, names, revealed=not sealed),
     }

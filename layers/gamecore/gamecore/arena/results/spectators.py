@@ -1,0 +1,70 @@
+"""What anyone may see of games. This is the one place that decides what is still secret."""
+
+from functools import partial
+
+from gamecore.arena.context import Context
+from gamecore.arena.play.deadlines import Deadlines
+from gamecore.arena.play.game_store import GameStore
+from gamecore.arena.refusals import StillRunning
+from gamecore.arena.tournaments.pairing import Tournaments
+from gamecore.referee.frames import FramesPage, frames_of
+from gamecore.referee.game import Game
+from gamecore.referee.listing import Listing
+from gamecore.referee.record import Record, ended_record, hash_of_played, record_of
+from gamecore.referee.summary import ListedGame, summary_fields
+
+from .listings import Listings
+
+# Raises of one chip can make a game of any length, and Lambda returns at most 6 MB.
+MOVES_PER_REPLY = 10_000
+FRAMES_PER_PAGE = 100
+
+
+class Spectators:
+    def __init__(
+        self, context: Context, games: GameStore, deadlines: Deadlines, listings: Listings, tournaments: Tournaments
+    ) -> None:
+        self._clock = context.clock
+        self._games = games
+        self._deadlines = deadlines
+        self._listings = listings
+        self._tournaments = tournaments
+
+    def record(self, game_id: int, moves_from: int = 0) -> Record:
+        """With as many of an ended game's moves as one reply holds."""
+        game = self._deadlines.current(game_id).value
+        if not game.ending:
+            return record_of(game, ())
+        history, hash_of = self._games.history(game), partial(hash_of_played, game)
+        sealed, voided = self._sealed_and_voided(game)
+        moves = history.moves(moves_from, MOVES_PER_REPLY)
+        hashed = hash_of(moves) if len(moves) == game.move_count else self._games.moves_hash(game, hash_of)
+        deals = history.ended_deals(revealed=not sealed)
+        return ended_record(game, moves, hashed, deals, history.outcome(), sealed=sealed, voided=voided)
+
+    def frames(self, game_id: int, first: int = 0) -> FramesPage:
+        game = self._deadlines.current(game_id).value
+        if not game.ending:
+            raise StillRunning("That game is still running, and has no frames until it ends. Its record has the table.")
+        sealed, _ = self._sealed_and_voided(game)
+        steps, total = self._games.history(game).steps(first, FRAMES_PER_PAGE)
+        return frames_of(game, steps, first, total, sealed=sealed)
+
+    def running(self, bot_id: str | None, limit: int, after: str | None = None) -> tuple[list[ListedGame], str | None]:
+        """As `ended`, by when they started."""
+        return _listed(*self._listings.running(bot_id, limit, after))
+
+    def ended(self, bot_id: str | None, limit: int, after: str | None = None) -> tuple[list[ListedGame], str | None]:
+        """One bot's or everyone's, latest first, and the `after` of the next page if there is one."""
+        return _listed(*self._listings.ended(bot_id, limit, after))
+
+    def _sealed_and_voided(self, game: Game) -> tuple[bool, bool]:
+        """Until a tournament closes, its seeds and what was never shown are kept from the players' rivals."""
+        if game.terms.tournament_id is None:
+            return False, False
+        tournament = self._tournaments.get(game.terms.tournament_id)
+        return not tournament.has_closed(self._clock.now()), game.id in tournament.voided
+
+
+def _listed(listings: list[Listing], after: str | None) -> tuple[list[ListedGame], str | None]:
+    return [ListedGame.model_validate(summary_fields(listing)) for listing in listings], after
