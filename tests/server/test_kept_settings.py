@@ -3,7 +3,9 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from typer.testing import CliRunner
 
+from croupier.cli import app
 from croupier.server import data_folder, kept_settings
 from gamecore.arena.settings import Settings
 
@@ -68,3 +70,11 @@ def test_a_folder_with_invites_from_before_settings_were_kept(start_server, sqli
     server.restart()
     assert server.call("RegisterBot", BotId="ann")["Result"] == "INVALID_INVITE_CODE"
     assert server.call("RegisterBot", BotId="ann", InviteCode=code)["Result"] == "SUCCESS"
+
+
+@pytest.mark.parametrize(
+    "flags", ["--max-guest-games=-1", "--max-guest-games=some", "--require-dice-secrets --no-require-dice-secrets"]
+)
+def test_a_setting_that_makes_no_sense_is_refused(monkeypatch, flags):
+    monkeypatch.setattr("croupier.server.server.serve", lambda *_: None)
+    assert CliRunner().invoke(app, ["serve", *flags.split()]).exit_code == 2

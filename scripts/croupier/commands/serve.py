@@ -20,9 +20,11 @@ class Registration(StrEnum):
     INVITE = "invite"
 
 
-def _kept(meaning: str, at_first: object, **checks: Any) -> Any:
+def _kept(meaning: str, at_first: object, *flag: str, **checks: Any) -> Any:
     panel = "Kept with the data until changed"
-    return typer.Option(help=f"{meaning} At first: {at_first}.", rich_help_panel=panel, show_default=False, **checks)
+    return typer.Option(
+        *flag, help=f"{meaning} At first: {at_first}.", rich_help_panel=panel, show_default=False, **checks
+    )
 
 
 @app.command()
@@ -52,9 +54,13 @@ def serve(
     max_guest_games: Annotated[
         str | None, _kept("The guests' share of those: auto is two fifths, and 0 is none.", AUTO, metavar="N|auto")
     ] = None,
+    # As one pair of flags, their names would be cut short in the help.
     require_dice_secrets: Annotated[
-        bool | None, _kept("Whether every guest at a Liar's Dice table must have a secret.", "no")
-    ] = None,
+        bool, _kept("Every guest at a Liar's Dice table must have a secret.", "off", "--require-dice-secrets")
+    ] = False,
+    no_require_dice_secrets: Annotated[
+        bool, _kept("Such secrets are optional.", "on", "--no-require-dice-secrets")
+    ] = False,
     max_held_wait_ms: Annotated[
         int, typer.Option(min=0, max=5000, metavar="MS", help="The longest that a request waits for news.")
     ] = Settings.max_held_wait_ms,
@@ -66,11 +72,13 @@ def serve(
     from croupier.server import address, server
     from croupier.styles_file import read_styles
 
+    if require_dice_secrets and no_require_dice_secrets:
+        raise typer.BadParameter("Give --require-dice-secrets or --no-require-dice-secrets, not both.")
     given = {
         "registration": registration and registration.value,
         "max_sign_ups_per_hour": max_sign_ups_per_hour,
         "max_live_games": max_live_games,
-        "require_dice_secrets": require_dice_secrets,
+        "require_dice_secrets": False if no_require_dice_secrets else require_dice_secrets or None,
     }
     changes: dict[str, object] = {name: value for name, value in given.items() if value is not None}
     if max_guest_games is not None:
