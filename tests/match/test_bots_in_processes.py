@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from croupier.match import players
 from croupier.match.report import report
 from croupier.match.results import play_game
 from gamecore.games.holdem.rules import HoldemRules
+from gamecore.runner import players
 from tests.support.house import PRACTISE, house_match, summary_of
 from tests.support.outside import CHECKOUT, program
 

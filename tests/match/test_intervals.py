@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from croupier.match import referee
 from croupier.match.intervals import rate_interval, score_interval
 from gamecore.games.holdem.rules import HoldemRules
 from gamecore.games.liars_dice.state import LiarsDiceRules
 from gamecore.referee.house import house_move
+from gamecore.runner import whole_game
 from tests.support.house import PRACTISE, house_match, summary_of
 
 
@@ -85,7 +85,7 @@ def test_a_rate_over_unequal_counts_is_covered_about_95_times_in_100():
 def test_real_matches_of_equal_bots_cover_an_even_score(monkeypatch, style_id, rules):
     # With the same luck in the same seat, a bot would split every pair with itself, and any interval would do.
     luck = Random(1)
-    monkeypatch.setattr(referee, "house_move", lambda *bot: house_move(*bot[:3], luck.getrandbits(60)))
+    monkeypatch.setattr(whole_game, "house_move", lambda *bot: house_move(*bot[:3], luck.getrandbits(60)))
     runs = [summary_of(house_match(PRACTISE, PRACTISE, style_id, rules, seed), games=100) for seed in range(300)]
     assert 0.93 <= sum(covers(run.score, 0.5) for run in runs) / len(runs) <= 0.99
     if style_id == 20:

@@ -2,8 +2,7 @@
 
 from dataclasses import asdict, replace
 
-from croupier.match.referee import Match
-from croupier.match.results import play_game
+from croupier.match.results import Match, play_game
 from croupier.match.summary import Tally
 from gamecore.catalog import default_styles
 from gamecore.runner.entrants import read_entrant

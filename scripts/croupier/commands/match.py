@@ -33,7 +33,16 @@ def match(
     from croupier.text import printable
 
     summary = run_match(
-        a, b, game=game, style_id=style, styles_file=styles, games=games, jobs=jobs, seed=seed, folder=save
+        a,
+        b,
+        game=game,
+        style_id=style,
+        styles_file=styles,
+        games=games,
+        jobs=jobs,
+        seed=seed,
+        folder=save,
+        every_fault=as_json,
     )
     if as_json:
         print(summary.model_dump_json(ensure_ascii=True))

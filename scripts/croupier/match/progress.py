@@ -1,18 +1,16 @@
 """What a match says on standard error while it runs."""
 
 import sys
-from typing import Self
-
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
-from rich.progress import Progress as Bar
+from typing import TYPE_CHECKING, Self
 
 from croupier.text import printable
 from gamecore.runner.entrants import SIDES
 
-from .referee import Match
 from .report import DEEDS
-from .results import PlayedGame
+from .results import Match, PlayedGame
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
 
 _OUTPUT_LINES = 20
 _LINE_LENGTH = 300
@@ -31,17 +29,16 @@ class Progress:
         self._points = 0.0
         self._output_lines = [0, 0]
         self._faults_noted: set[tuple[int, str]] = set()
-        console = Console(stderr=True)
-        columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}"), TimeRemainingColumn()
-        self._bar = Bar(*columns, console=console, transient=True, disable=not console.is_terminal)
-        self._task = self._bar.add_task("games", total=games)
+        self._bar = _bar(games)
 
     def __enter__(self) -> Self:
-        self._bar.start()
+        if self._bar:
+            self._bar.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._bar.stop()
+        if self._bar:
+            self._bar.stop()
 
     def advance(self, played: PlayedGame) -> None:
         done, faulty = played.result.game_id, {incident.side for incident in played.result.incidents}
@@ -58,8 +55,9 @@ class Progress:
                     note(f"Each such game waits out the {seconds:g} s clock. Ctrl-C stops, and shows the view.")
         self._points += played.result.score
         standing = f"games, A has {self._points / done:.0%}"
-        self._bar.update(self._task, completed=done, description=standing)
-        if self._bar.disable and 4 * done // self._games > 4 * (done - 1) // self._games:
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], completed=done, description=standing)
+        elif 4 * done // self._games > 4 * (done - 1) // self._games:
             note(f"{done}/{self._games} {standing}")
 
     def _pass_on(self, side: int, output: str) -> None:
@@ -69,3 +67,16 @@ class Progress:
                 note(f"The rest of {SIDES[side]}'s output is not shown. --save keeps it, game by game.")
             else:
                 note(f"{SIDES[side]}: {line[:_LINE_LENGTH].expandtabs()}")
+
+
+def _bar(games: int) -> "Bar | None":
+    if not sys.stderr.isatty():
+        return None
+    from rich.console import Console  # Slow to import.
+    from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
+    from rich.progress import Progress as Bar
+
+    columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}"), TimeRemainingColumn()
+    bar = Bar(*columns, console=Console(stderr=True), transient=True)
+    bar.add_task("games", total=games)
+    return bar

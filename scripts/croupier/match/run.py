@@ -2,7 +2,6 @@
 
 import os
 import secrets
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,8 +14,7 @@ from . import saving
 from .choosing import choose_style, known_styles
 from .pool import Pool
 from .progress import Progress, note
-from .referee import Match
-from .results import Result, play_game
+from .results import Match, play_game
 from .summary import Summary, Tally
 
 MAX_DEFAULT_JOBS = 8
@@ -35,7 +33,9 @@ def run_match(
     jobs: int | None = None,
     seed: int | None = None,
     folder: Path | None = None,
+    every_fault: bool = True,
 ) -> Summary:
+    """Without `every_fault`, the summary has only the first fault of each kind in full."""
     if os.name != "posix":
         raise CroupierError("A match needs Linux or macOS. On Windows, run it under WSL.")
     entrants = read_entrant(0, a), read_entrant(1, b)
@@ -52,12 +52,12 @@ def run_match(
         if folder:
             saving.prepare(folder)
         match = Match(entrants, style, secrets.randbelow(10**9) if seed is None else seed)
-        return _play(pool, match, games or GAMES[style.game].match_games, folder)
+        return _play(pool, Tally(match, every_fault), games or GAMES[style.game].match_games, folder)
 
 
-def _play(pool: Pool, match: Match, games: int, folder: Path | None) -> Summary:
+def _play(pool: Pool, tally: Tally, games: int, folder: Path | None) -> Summary:
+    match, timeouts_in_a_row = tally.match, 0
     note(f"Playing {games} games of style {match.style.id} with --seed {match.seed}.")
-    tally = Tally(match)
     try:
         with Progress(match, games) as progress:
             for played in pool.map(partial(play_game, match, folder is not None), range(1, games + 1)):
@@ -65,17 +65,13 @@ def _play(pool: Pool, match: Match, games: int, folder: Path | None) -> Summary:
                 if folder:
                     saving.save(folder, played)
                 progress.advance(played)
-                done = len(tally.results)
-                if done < games and done % 2 == 0 and _is_stuck(tally.results):
+                timed_out = any(incident.kind == "timeout" for incident in played.result.incidents)
+                timeouts_in_a_row = timeouts_in_a_row + 1 if timed_out else 0
+                # The rest of the match would be one long wait.
+                if timeouts_in_a_row >= TIMEOUTS_IN_A_ROW and tally.games < games and tally.games % 2 == 0:
                     return tally.summary(f"a bot ran out of time in {TIMEOUTS_IN_A_ROW} games in a row.")
     except KeyboardInterrupt:
-        if len(tally.results) < 2:
+        if tally.games < 2:
             raise
         return tally.summary(INTERRUPTED)
     return tally.summary()
-
-
-def _is_stuck(results: Sequence[Result]) -> bool:
-    """Whether the rest of the match would be one long wait."""
-    recent = results[-TIMEOUTS_IN_A_ROW:]
-    return sum(any(incident.kind == "timeout" for incident in game.incidents) for game in recent) == TIMEOUTS_IN_A_ROW

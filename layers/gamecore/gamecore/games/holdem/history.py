@@ -1,5 +1,6 @@
 """What a game remembers of its moves and deals. Stored after every move, hence tuples."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 PREFLOP, FLOP, TURN, RIVER, SHOWDOWN = range(5)
@@ -8,6 +9,7 @@ BOARD_SIZES = (0, 3, 4, 5, 5)  # By round.
 ACTIONS_KEPT = 50
 
 Chips = tuple[int, int]  # By seat.
+_seat_of = attrgetter("seat")
 
 
 class Action(NamedTuple):
@@ -29,8 +31,11 @@ def since_last_move(seat: int, ended: tuple[EndedDeal, ...], actions: tuple[Acti
     """Those of `ended` that ended with the seat's last move or after it. `actions` are of the deal in progress."""
     if _has_moved(seat, actions):
         return ()
-    return ended[max((at for at, deal in enumerate(ended) if _has_moved(seat, deal.actions)), default=0) :]
+    first = len(ended) - 1
+    while first > 0 and not _has_moved(seat, ended[first].actions):
+        first -= 1
+    return ended[first:]
 
 
 def _has_moved(seat: int, actions: tuple[Action, ...]) -> bool:
-    return any(action.seat == seat for action in actions)
+    return seat in map(_seat_of, actions)

@@ -172,12 +172,13 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
         return 2 * chips[seat] <= chips[1 - seat]
 
     def view(self, seat: int) -> HoldemView:
-        board, player_hand, opponent_hand = views.seat_cards(self.seed, self.deal_number, self.round, seat)
+        cards = hands.deal_cards(self.seed, self.deal_number)
+        board, player_hand, opponent_hand = views.seat_cards(cards, self.round, seat)
         sizes = self.bet_sizes(seat)
-        has_ended = self.previous is not None and self.previous.number == self.deal_number
-        news = since_last_move(seat, self._ended_deals, () if has_ended else self.actions)
-        previous = views.seen_deal(self.seed, self.previous, seat) if self.previous else None
-        earlier = [views.seen_deal(self.seed, deal, seat) for deal in news[:-1]]
+        previous, news = None, self._ended_deals
+        if last := self.previous:
+            previous = self._seen(last, seat)
+            news = since_last_move(seat, news, () if last.number == self.deal_number else self.actions)
         return HoldemView(
             deal_number=self.deal_number,
             deal_count=self.rules.deals,
@@ -198,8 +199,11 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             max_bet_size=sizes.most,
             deal_actions=views.seen_actions(self.actions, seat),
             previous_deal=previous,
-            ended_deals=(*earlier, previous) if news and previous else (),
+            ended_deals=tuple([self._seen(deal, seat) for deal in news]) if news else (),
         )
+
+    def _seen(self, deal: EndedDeal, seat: int) -> views.SeenDeal:
+        return views.seen_deal(hands.deal_cards(self.seed, deal.number), deal, seat)
 
     def spectator_view(self, *, revealed: bool) -> HoldemSpectatorView:
         board, held = views.spectator_cards(self.seed, self.deal_number, self.round, revealed)

@@ -1,15 +1,17 @@
 """What a seat and a spectator may know. The bot API's models say what each field means."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from gamecore.kit.cards import FACE_DOWN, Cards
 
 from . import hands
-from .hands import dealer_of
+from .hands import DealCards, dealer_of
 from .history import BOARD_SIZES, SHOWDOWN, Action, Chips, EndedDeal
 
 HIDDEN_HAND = (FACE_DOWN, FACE_DOWN)
+_KEPT = 256  # These parts of a view are the same for several moves.
 
 
 class SeenAction(NamedTuple):
@@ -29,7 +31,7 @@ class SeenDeal(NamedTuple):
     net: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Not frozen, which would make it four times as slow to build.
 class HoldemView:
     deal_number: int
     deal_count: int
@@ -80,9 +82,9 @@ class HoldemSpectatorView:
     previous: SpectatorDeal | None
 
 
-def seat_cards(seed: str, deal_number: int, round: int, seat: int) -> tuple[Cards, Cards, Cards]:
+def seat_cards(cards: DealCards, round: int, seat: int) -> tuple[Cards, Cards, Cards]:
     """The board, the seat's hand and its opponent's, as the seat sees them in this round."""
-    held, board = hands.deal_cards(seed, deal_number)
+    held, board = cards
     return board[: BOARD_SIZES[round]], held[seat], held[1 - seat] if round == SHOWDOWN else HIDDEN_HAND
 
 
@@ -92,12 +94,14 @@ def spectator_cards(seed: str, deal_number: int, round: int, revealed: bool) -> 
     return board[: BOARD_SIZES[round]], held if revealed or round == SHOWDOWN else (HIDDEN_HAND, HIDDEN_HAND)
 
 
+@lru_cache(_KEPT)
 def seen_actions(actions: tuple[Action, ...], seat: int) -> tuple[SeenAction, ...]:
     return tuple([SeenAction(round, actor == seat, fold, bet_size) for round, actor, fold, bet_size in actions])
 
 
-def seen_deal(seed: str, deal: EndedDeal, seat: int) -> SeenDeal:
-    board, player_hand, opponent_hand = seat_cards(seed, deal.number, deal.round, seat)
+@lru_cache(_KEPT)
+def seen_deal(cards: DealCards, deal: EndedDeal, seat: int) -> SeenDeal:
+    board, player_hand, opponent_hand = seat_cards(cards, deal.round, seat)
     return SeenDeal(
         deal_number=deal.number,
         is_dealer=seat == dealer_of(deal.number),

@@ -1,0 +1,177 @@
+"""Playing one whole game between bots, with the referee's own `Game` as the rules and the clocks."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from gamecore.clock import SystemClock
+from gamecore.kit.chance import block
+from gamecore.kit.spec import GameSpec
+from gamecore.kit.state import IllegalMove, Move
+from gamecore.kit.wire import Unreadable
+from gamecore.referee.game import GRACE_MS, Game, Seat, Terms
+from gamecore.referee.house import house_move
+from gamecore.referee.updates import Reason
+from gamecore.referee.wire import game_state_json, read_move
+
+from .faults import Fault, FaultKind
+from .players import Player
+
+_CLOCK = SystemClock()
+
+
+class Contestant(NamedTuple):
+    name: str
+    player: Player | None  # None for the house bot of that name.
+
+
+class SeatFault(NamedTuple):
+    kind: FaultKind
+    reason: str
+    view: dict[str, Any] | None  # None if the bot failed before it was shown one.
+    lost: bool  # False if the game had already ended.
+
+
+@dataclass(slots=True)
+class Conduct:
+    """What one seat did, beside its moves."""
+
+    times_ms: list[float] = field(default_factory=list)
+    output: str = ""
+    fault: SeatFault | None = None
+
+
+class WholeGame(NamedTuple):
+    game: Game  # It has ended, and holds every move.
+    conduct: tuple[Conduct, ...]  # By seat.
+
+
+def play_whole_game(
+    game_id: int, contestants: Sequence[Contestant], terms: Terms, spec: GameSpec, rules: Any, seed: str
+) -> WholeGame:
+    """The bots are asked one at a time, so none thinks on another's clock. A player that faults is stopped."""
+    seats = [Seat(name, "bot" if player else "house") for name, player in contestants]
+    game = Game.start(game_id, terms, seats, spec.state_type.start(rules, seed, len(seats)), _CLOCK.now())
+    return _Table(game, contestants).play()
+
+
+@dataclass(slots=True)
+class _Correspondence:
+    """With one seat's player."""
+
+    player: Player
+    changes_shown: int = -1
+    unsent: list[bytes] = field(default_factory=list)
+    last_sent: bytes | None = None
+
+    def next_line(self) -> bytes:
+        """One line is one answer, so the states that need none travel inside the next that does."""
+        self.last_sent = state = self.unsent.pop()
+        line = b'%b,"Earlier":[%b]}' % (state[:-1], b",".join(self.unsent))
+        self.unsent.clear()
+        return line
+
+
+class _Table:
+    def __init__(self, game: Game, contestants: Sequence[Contestant]) -> None:
+        self._game = game
+        self._conduct = tuple(Conduct() for _ in contestants)
+        # A seat leaves this at its fault.
+        self._bots = {index: _Correspondence(player) for index, (_, player) in enumerate(contestants) if player}
+
+    def play(self) -> WholeGame:
+        for index, bot in list(self._bots.items()):
+            # One-way, so that the bot's luck tells it nothing of the cards.
+            luck = int.from_bytes(block(self._game.state.seed, f"match/{index}", self._game.id)[:8])
+            try:
+                bot.player.begin(luck)
+            except Fault as fault:
+                self._blame(index, fault)
+        now = _CLOCK.now()
+        self._game = self._game.with_clocks_restarted(now)
+        while not self._game.ending:
+            now = self._take_turn(now)
+        self._show(frozenset(), now)
+        for index, bot in list(self._bots.items()):
+            try:
+                bot.player.finish(bot.next_line(), self._game.terms.move_time_ms / 1000)
+            except Fault as fault:
+                self._blame(index, fault)
+            else:
+                self._conduct[index].output = bot.player.release()
+        return WholeGame(self._game, self._conduct)
+
+    def _take_turn(self, now: int) -> int:
+        """Returns the time at which the turn ended."""
+        movers = self._game.state.movers
+        index = min(movers)
+        if self._game.seats[index].since != now:  # It could have moved earlier, but was not asked.
+            self._game = self._game.with_seat(index, since=now)
+        # In blackjack both seats may move. The one that waits is shown its turn when it is asked.
+        self._show(movers - {index}, now)
+        game, bot = self._game, self._bots.get(index)
+        if not bot:
+            seat, started = game.seats[index], time.perf_counter()
+            move = house_move(seat.name, game.state, index, seat.moves + 1)
+            return self._play(index, move, now, time.perf_counter() - started)
+        line, seconds, started = bot.next_line(), (game.deadline(index) - now + GRACE_MS) / 1000, time.perf_counter()
+        try:
+            fields = bot.player.ask(line, seconds)
+            seconds = time.perf_counter() - started
+            return self._play(index, _move_of(game.state.game, fields), now, seconds)
+        except Fault as fault:
+            return self._blame(index, fault)
+        except (Unreadable, IllegalMove) as refusal:
+            sent = json.dumps({name: value for name, value in fields.items() if value is not None})
+            return self._blame(index, Fault("illegal_move", f"It sent {sent[:200]}. {refusal}"))
+
+    def _play(self, index: int, move: Move, asked_at: int, seconds: float) -> int:
+        """Raises IllegalMove."""
+        now, ms = _CLOCK.now(), 1000 * seconds
+        self._game = self._game.after_move(index, move, asked_at + round(ms), now)
+        self._conduct[index].times_ms.append(ms)
+        return now
+
+    def _show(self, waiting: frozenset[int], now: int) -> None:
+        """Notes what each seat would see by polling."""
+        game = self._game
+        for index, bot in self._bots.items():
+            if index in waiting:
+                continue
+            seat = game.seats[index]
+            for _ in range(seat.interludes_due):
+                game, update = game.shown_to(index, now)
+                bot.unsent.append(game_state_json(update))
+            if seat.changes > bot.changes_shown:
+                bot.changes_shown = seat.changes
+                bot.unsent.append(game_state_json(game.update_for(index, now)))
+        self._game = game
+
+    def _blame(self, index: int, fault: Fault) -> int:
+        """Returns the time."""
+        bot, conduct, running = self._bots.pop(index), self._conduct[index], not self._game.ending
+        conduct.output = bot.player.release()
+        bot.player.stop()
+        view = json.loads(bot.last_sent) if bot.last_sent else None
+        conduct.fault = SeatFault(fault.kind, str(fault), view, running)
+        now = _CLOCK.now()
+        if running:
+            reason: Reason = "timeout" if fault.kind == "timeout" else "resigned"
+            self._game = self._game.after_forfeit(frozenset({index}), reason, now)
+        return now
+
+
+def _move_of(game: str, fields: dict[str, Any]) -> Move:
+    """Raises Unreadable."""
+    try:
+        return _remembered_move(game, **fields)
+    except TypeError:  # A list or an object among the values has no hash.
+        return read_move(game, fields)
+
+
+@lru_cache(256, typed=True)  # Bots send the same few moves again and again. Typed, as true is no way to write 1.
+def _remembered_move(game: str, /, **fields: object) -> Move:
+    return read_move(game, fields)
