@@ -1,9 +1,10 @@
 """Lengths of time and moments, as a host types and reads them."""
 
 import re
-from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
+
+from dateutil import parser
 
 from gamecore.errors import CroupierError
 
@@ -24,12 +25,14 @@ _UNITS = {
 }
 # Not three decimals, which some would mean as thousands.
 _PART = re.compile(r"(\d{1,12}(?:[.,]\d{1,2})?) ?([a-z]+),? ?(?:and )?")
+# dateutil gets the date and the time of day apart, and never the zone: it takes UTC+9 for nine hours behind.
 _MOMENT = re.compile(
-    r"(?P<date>.+?)(?:,? at |,? |T)(?P<hour>\d{1,2})(?=:\d\d| ?[ap]m)(?::(?P<minute>\d\d))?"
-    r"(?::(?P<second>\d\d)(?:\.\d+)?)?(?: ?(?P<half>[ap])m\b)? ?(?P<zone>.*)",
+    r"(?P<date>.+?)(?:,? at |,? |T)(?P<time>\d{1,2}(?=:\d\d| ?[ap]m)(?::\d\d(?::\d\d(?:\.\d+)?)?)?(?: ?[ap]m\b)?)"
+    r" ?(?P<zone>.*)",
     re.IGNORECASE,
 )
-_DATE_FORMATS = ("%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+_NAMES = parser.parserinfo()
+_UNLIKE_DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 20, 1, 1, 1))
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-])([01]?\d):?([0-5]\d)?", re.IGNORECASE)
 
 
@@ -89,11 +92,8 @@ def _parse_moment(text: str) -> int:
             f"Can't read {text[:100]!r} as a time. Give a length with its unit, like 90m, 2h or 3d, "
             "or a date and a time of day, like '2027-03-25 17:00' or '25 March 2027 5pm Europe/Paris'."
         )
-    hour = int(found["hour"])
-    if found["half"] and 1 <= hour <= 12:
-        hour = hour % 12 + 12 * (found["half"].lower() == "p")
     try:
-        naive = datetime.combine(day, time(hour, int(found["minute"] or 0), int(found["second"] or 0)))
+        naive = datetime.combine(day, parser.parse(found["time"]).time().replace(microsecond=0))
         # With no zone, `timestamp` goes by this machine's.
         moment = naive.replace(tzinfo=_parse_zone(found["zone"]))
         one, other = (moment.replace(fold=fold).timestamp() for fold in (0, 1))
@@ -105,11 +105,21 @@ def _parse_moment(text: str) -> int:
 
 
 def _parse_date(text: str) -> date | None:
-    words = " ".join(re.sub(r"[-/.,]|(?<=\d)(?:st|nd|rd|th)\b", " ", text).split())
-    for form in _DATE_FORMATS:
-        with suppress(ValueError):
-            return datetime.strptime(words, form).date()
-    return None
+    """None wherever dateutil would guess: at a missing part, a century, or the order of day and month."""
+    try:
+        one, other = (parser.parse(text, default=default, ignoretz=True) for default in _UNLIKE_DEFAULTS)
+    except (ValueError, ArithmeticError):
+        return None
+    is_just_a_date = one.date() == other.date() and (one.time(), other.time()) == tuple(
+        default.time() for default in _UNLIKE_DEFAULTS
+    )
+    words, numbers = re.findall(r"[^\W\d]+", text), re.findall(r"\d+", text)
+    places_for_year = numbers if any(map(_NAMES.month, words)) else numbers[:1]
+    if not is_just_a_date or f"{one.year:04}" not in places_for_year:
+        return None
+    if any(_NAMES.weekday(word) not in (None, one.weekday()) for word in words):
+        raise CroupierError(f"{text!r} names the wrong day: that date is a {one:%A}.")
+    return one.date()
 
 
 def _parse_zone(text: str) -> tzinfo | None:
