@@ -341,6 +341,7 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /play/game_list } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: /play/game_list } }
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /play/game_list } }
 
   DiceJoinGame:
@@ -401,6 +402,7 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/games/{id}" } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: "/arena/games/{id}" } }
 
   PublicFrames:
     Type: AWS::Serverless::Function
@@ -409,6 +411,7 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayDelete, !Ref MayNoteOutage, !Ref MayCheckOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/games/{id}/frames" } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: "/arena/games/{id}/frames" } }
 
   PublicGames:
     Type: AWS::Serverless::Function
@@ -417,6 +420,7 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /arena/games } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: /arena/games } }
 
   PublicBotGames:
     Type: AWS::Serverless::Function
@@ -425,6 +429,7 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/bots/{id}/games" } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: "/arena/bots/{id}/games" } }
 
   PublicBot:
     Type: AWS::Serverless::Function
@@ -433,6 +438,7 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/bots/{id}" } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: "/arena/bots/{id}" } }
 
   PublicLeaderboard:
     Type: AWS::Serverless::Function
@@ -441,6 +447,7 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/leaderboards/{game}" } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: "/arena/leaderboards/{game}" } }
 
   PublicTournaments:
     Type: AWS::Serverless::Function
@@ -449,6 +456,7 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /arena/tournaments } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: /arena/tournaments } }
 
   PublicTournament:
     Type: AWS::Serverless::Function
@@ -457,6 +465,7 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/tournaments/{id}" } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: "/arena/tournaments/{id}" } }
 
   PublicStyles:
     Type: AWS::Serverless::Function
@@ -465,6 +474,7 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /arena/styles } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: /arena/styles } }
 
   WebPage:
     Type: AWS::Serverless::Function
@@ -473,8 +483,10 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup]
       Events:
         Index: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: / } }
+        IndexHead: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: / } }
         # SAM's invoke permission has a wildcard only for a greedy parameter of this name.
         File: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/page/{proxy+}" } }
+        FileHead: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: "/page/{proxy+}" } }
 
   OpenApi:
     Type: AWS::Serverless::Function
@@ -483,6 +495,7 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /openapi.json } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: /openapi.json } }
 
   NotFound:
     Type: AWS::Serverless::Function
@@ -491,6 +504,9 @@ Resources:
       Policies: [!Ref MayNotMakeLogGroup]
       Events:
         Any: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: $default } }
+        # These two GETs can make a move or take a seat, so HEAD is refused. Without a route, `sam local` fails on it.
+        HeadApi: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: /api } }
+        HeadGameStatus: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: /play/game_status } }
 
   # Deadlines of games that nobody is reading: one execution for each game.
 

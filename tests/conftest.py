@@ -6,8 +6,14 @@ from pathlib import Path
 import pytest
 
 from croupier.server.sqlite_store import SqliteStore
+from dev.emulator.credentials import hide_aws_account
 from tests.support.clock import FakeClock
 from tests.support.world import World
+
+
+def pytest_configure():
+    """No test may reach the developer's own AWS account, however pytest is started."""
+    hide_aws_account()
 
 
 @pytest.fixture

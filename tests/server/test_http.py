@@ -8,6 +8,8 @@ from http.client import HTTPConnection, HTTPResponse
 
 import pytest
 
+from tests.support.stack import METHODS_BY_PATH, READ_ONLY_PATHS
+
 
 @contextmanager
 def started_request(server, path, *headers):
@@ -131,7 +133,7 @@ def test_a_body_at_the_limit_is_read(shared_server):
 
 
 @pytest.mark.parametrize(
-    ("method", "path"), [("POST", "/api/registerbot"), ("GET", "/Api/RegisterBot"), ("GET", "/%ff%00%0a?%ff=%")]
+    ("method", "path"), [("POST", "/api/registerbot"), ("GET", "/arena/games/1/2"), ("GET", "/%ff%00%0a?%ff=%")]
 )
 def test_an_unknown_route_is_a_json_404(shared_server, method, path):
     reply = shared_server.http.request(method, path)
@@ -141,3 +143,30 @@ def test_an_unknown_route_is_a_json_404(shared_server, method, path):
 def test_a_browsers_preflight(shared_server):
     reply = shared_server.http.options("/Api/MakeMove")
     assert (reply.status_code, reply.headers["Access-Control-Allow-Origin"]) == (204, "*")
+
+
+@pytest.mark.parametrize("path", READ_ONLY_PATHS)
+def test_head_answers_as_get_does_with_no_body(shared_server, path):
+    got, head = shared_server.http.get(path), shared_server.http.head(path)
+    assert (head.status_code, {**head.headers, "date": ""}) == (got.status_code, {**got.headers, "date": ""})
+    assert got.content
+    assert all_replies_to(shared_server, f"HEAD {path} HTTP/1.1\r\n\r\n".encode()).partition(b"\r\n\r\n")[2] == b""
+
+
+def test_head_makes_no_move(start_server):
+    http = start_server().http
+    guests = [http.get("/api?type=pairing_request").json()["id"] for _ in range(2)]
+    board = http.get(f"/api?type=request_board_state&id={guests[0]}").json()
+    for guest in guests:
+        reply = http.head(f"/api?type=place_token&id={guest}&position=3")
+        assert (reply.status_code, reply.headers["Allow"]) == (405, "GET, POST, OPTIONS")
+    assert board["status"] == "in_progress"
+    assert http.get(f"/api?type=request_board_state&id={guests[0]}").json() == board
+
+
+def test_the_wrong_method_is_a_json_405(shared_server):
+    for path, methods in METHODS_BY_PATH.items():
+        for method in {"GET", "POST", "DELETE"} - methods:
+            reply = shared_server.http.request(method, path)
+            assert (reply.status_code, reply.json()["code"]) == (405, "wrong_method"), (method, path)
+            assert set(reply.headers["Allow"].split(", ")) == {*methods, "OPTIONS"}

@@ -14,7 +14,7 @@ import pytest
 from gamecore import wiring
 from gamecore.arena.settings import Settings
 from tests.support.outside import CHECKOUT
-from tests.support.stack import FUNCTIONS, handler_of, route_keys
+from tests.support.stack import FUNCTIONS, METHODS_BY_PATH, READ_ONLY_PATHS, handler_of, route_keys
 from tests.support.world import World, play_out
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::DeprecationWarning:sam.*")]
@@ -86,6 +86,18 @@ def test_sams_gateway_takes_every_route_to_its_function(gateway):
     assert gateway.client.post("/api/makemove").status_code == 404
 
 
+def test_head_and_wrong_methods_through_sams_gateway(gateway):
+    for path in READ_ONLY_PATHS:
+        got, head = gateway.client.get(path), gateway.client.head(path)
+        assert (head.status_code, head.headers, head.data) == (got.status_code, got.headers, b""), path
+    for path, methods in METHODS_BY_PATH.items():
+        for method in {"GET", "HEAD", "POST", "DELETE"} - methods:
+            reply = gateway.client.open(path, method=method)
+            assert reply.status_code == 405, (method, path)
+            assert set(reply.headers["Allow"].split(", ")) == {*methods, "OPTIONS"}
+        assert gateway.client.options(path).status_code == 204
+
+
 def test_the_plain_command_points_its_containers_at_the_backing_services(options, container_environment):
     assert options["add_host"] == {"host.docker.internal": "host-gateway"}
     assert options["warm_containers"] == "EAGER"
@@ -99,4 +111,5 @@ def test_the_plain_command_points_its_containers_at_the_backing_services(options
         max_held_wait_ms=250,
         account_cache_ms=3000,
         timer_min_sleep_seconds=5,
+        timeout_allowance_ms=5000,
     )

@@ -109,3 +109,11 @@ def test_pyenvs_python_is_found_behind_a_shim_that_fails(stand_in):
     stand_in(PYTHON, "exit 127")
     real = stand_in(f"versions/any/bin/{PYTHON}")
     assert find_lambda_python() == real
+
+
+def test_a_python_later_on_the_path_is_found_behind_a_shim_that_fails(stand_in, tmp_path, monkeypatch):
+    stand_in(PYTHON, "exit 127")
+    real = stand_in(f"conda/{PYTHON}")
+    monkeypatch.setenv("PATH", f"{tmp_path}:{real.parent}")
+    done = subprocess.run([sys.executable, "-m", "dev.emulator.lambda_python"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, f"{real}\n")

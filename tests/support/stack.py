@@ -1,6 +1,7 @@
 """The template's functions, and their sample events."""
 
 import json
+import re
 from importlib import import_module
 
 from croupier.server.template import load_template
@@ -27,3 +28,19 @@ def sample_event(function, blanks=()):
     for blank, value in dict(blanks).items():
         text = text.replace(blank, str(value))
     return json.loads(text)
+
+
+def _methods_by_path():
+    methods = {}
+    for key in (key for function in FUNCTIONS if function != "NotFound" for key in route_keys(function)):
+        method, path = key.split()
+        methods.setdefault(re.sub(r"\{.*?\}", "1", path), set()).add(method)
+    return methods
+
+
+METHODS_BY_PATH = _methods_by_path()  # With 1 for each parameter.
+READ_ONLY_PATHS = [
+    f"{path}?player_name=Ann"
+    for path, methods in METHODS_BY_PATH.items()
+    if "GET" in methods and path not in ("/api", "/play/game_status")  # These can make a move, or take a seat.
+]

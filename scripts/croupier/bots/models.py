@@ -9,6 +9,7 @@ from pydantic.alias_generators import to_snake
 from gamecore.catalog import GAMES
 from gamecore.kit.game_wire import WireMove
 from gamecore.kit.spec import GameSpec
+from gamecore.kit.validation import first_fault
 
 
 class _CheckedMove(WireMove):
@@ -27,9 +28,9 @@ class _CheckedMove(WireMove):
             try:
                 super().__init__(**sent)
             except ValidationError as error:
-                fault = error.errors()[0]
-                key, cause = to_snake(fault["loc"][0]), fault["msg"].removeprefix("Value error, ")
-                raise TypeError(f"{name} can't take {key}={fault['input']!r}. {cause}.") from None
+                fault = first_fault(error)
+                given = f"{to_snake(fault.place)}={fault.value!r}" if fault.place else "these values"
+                raise TypeError(f"{name} can't take {given}. {fault.reason}.") from None
 
 
 @cache

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from croupier.text import printable
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
+from gamecore.kit.validation import first_fault
 from gamecore.referee.record import Record, record_model
 
 MAX_FILE_MB = 500
@@ -25,13 +26,7 @@ def parse_record(fields: object, origin: str) -> Record:
     try:
         return record_model(game, ended=fields.get("Status") != "RUNNING").model_validate(fields)
     except ValidationError as error:
-        raise CroupierError(f"{origin} is a damaged record. {first_fault(error)}.") from None
-
-
-def first_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]).lstrip(".")
-    return printable(f"{place}: {fault['msg'].removeprefix('Value error, ')}".removeprefix(": "))
+        raise CroupierError(f"{origin} is a damaged record. {printable(str(first_fault(error)))}.") from None
 
 
 def read_records(path: Path) -> Iterator[Record]:

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 from pydantic import ValidationError
 
+from croupier.text import printable
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
 from gamecore.kit.chance import STREAM_VERSION
 from gamecore.kit.replay import Step, replay
 from gamecore.kit.state import AnyState, IllegalMove
-from gamecore.kit.validation import adapter
+from gamecore.kit.validation import adapter, first_fault
 from gamecore.referee.record import EndedRecord, Record
-
-from .parsing import first_fault
 
 
 class Mismatch(CroupierError):
@@ -67,7 +66,7 @@ def _start(record: Record, seed: str) -> AnyState:
     try:
         rules = adapter(spec.state_type.rules_type).validate_python(record.rules)
     except ValidationError as error:
-        raise Mismatch(record, f"Its Rules are not allowed: {first_fault(error)}.") from None
+        raise Mismatch(record, f"Its Rules are not allowed: {printable(str(first_fault(error)))}.") from None
     return spec.state_type.start(rules, seed, len(record.players))
 
 

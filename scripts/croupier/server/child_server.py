@@ -1,12 +1,10 @@
 """`croupier serve` in a process of its own, which never outlives the one that started it."""
 
-import os
 import re
 import signal
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -43,7 +41,7 @@ class ChildServer:
         with log.open("wb") as output:
             self.process = subprocess.Popen(
                 # -P keeps a `functions` folder of the user's off the path.
-                [sys.executable, "-P", "-m", __name__, "serve", *flags],
+                [sys.executable, "-P", "-m", "croupier.as_child", "serve", *flags],
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
@@ -73,17 +71,3 @@ class ChildServer:
                 return found[1]
             time.sleep(0.01)
         raise CroupierError(f"The server did not start within {START_TIMEOUT_S} s.")
-
-
-def _stop_when_input_closes() -> None:
-    """The system closes the pipe however the parent ends."""
-    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})  # They are for the main thread.
-    os.read(sys.stdin.fileno(), 1)
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
-if __name__ == "__main__":
-    from croupier.cli import main
-
-    threading.Thread(target=_stop_when_input_closes, daemon=True).start()
-    main()

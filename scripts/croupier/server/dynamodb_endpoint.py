@@ -10,6 +10,7 @@ from gamecore.clock import Clock
 from gamecore.errors import CroupierError
 from gamecore.store.dynamodb import DynamoDbStore
 
+from .dummy_aws import DUMMY_KEYS, NO_METADATA
 from .template import create_table
 
 TABLE = "croupier"
@@ -19,10 +20,9 @@ def open_store(endpoint: str, clock: Clock) -> DynamoDbStore:
     """Makes the table if it is not there."""
     if not endpoint.startswith(("http://", "https://")):
         raise CroupierError(f"--dynamodb-endpoint takes a URL like http://127.0.0.1:5000, not {endpoint!r}.")
-    # With keys in the environment botocore looks no further, so it never asks a metadata address.
-    os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
-    if not (os.environ.get("AWS_ACCESS_KEY_ID") and os.environ.get("AWS_SECRET_ACCESS_KEY")):
-        os.environ.update(AWS_ACCESS_KEY_ID="local", AWS_SECRET_ACCESS_KEY="local")
+    os.environ.update(NO_METADATA)
+    if not all(map(os.environ.get, DUMMY_KEYS)):
+        os.environ.update(DUMMY_KEYS)
     try:
         client = aws.client("dynamodb", endpoint)
         with suppress(client.exceptions.ResourceInUseException):

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from gamecore.protocols.http import Handler
+from gamecore.protocols.paths import path_pattern
 
 DEFAULT_ROUTE = "$default"
 
@@ -65,12 +66,4 @@ def _precedence(route: Route) -> tuple[bool, list[int], bool]:
 
 def _pattern(key: str) -> re.Pattern[str]:
     method, path = key.split(" ")
-    parts = []
-    for part in path.split("/"):
-        if part.endswith("+}"):
-            parts.append(f"(?P<{part[1:-2]}>.*)")
-        elif part.startswith("{"):
-            parts.append(f"(?P<{part[1:-1]}>[^/]+)")
-        else:
-            parts.append(re.escape(part))
-    return re.compile(f"{'[A-Z]+' if method == 'ANY' else method} {'/'.join(parts)}", re.DOTALL)
+    return re.compile(f"{'[A-Z]+' if method == 'ANY' else method} {path_pattern(path)}", re.DOTALL)

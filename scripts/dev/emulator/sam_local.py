@@ -17,6 +17,7 @@ from croupier.server.template import template_path
 from croupier.styles_file import read_styles
 from gamecore.errors import CroupierError
 
+from .credentials import hide_aws_account
 from .lambda_python import PYTHON, find_lambda_python, path_with
 from .services import CONTAINER_ENVIRONMENT, backing_services
 
@@ -33,7 +34,7 @@ def main(arguments: Sequence[str]) -> int:
     if options.services_only and for_sam:
         parser.error(f"--services-only does not run sam, so it can't take {for_sam[0]}")
     styles = read_styles(options.styles) if options.styles else []
-    _hide_aws_account()
+    hide_aws_account()  # sam hands whatever credentials it finds to every container.
     with ExitStack() as running:
         listeners = [running.enter_context(listener) for listener in _listen()]
         if not options.services_only and (failure := _build()):
@@ -46,14 +47,6 @@ def main(arguments: Sequence[str]) -> int:
             signal.pause()
         architecture = "arm64" if platform.machine() in ("arm64", "aarch64") else "x86_64"
         return _sam("local", "start-api", "--parameter-overrides", f"Architecture={architecture}", *for_sam)
-
-
-def _hide_aws_account() -> None:
-    """sam hands whatever credentials it finds to every container."""
-    for name in [name for name in os.environ if name.startswith("AWS_")]:
-        del os.environ[name]
-    os.environ.update(AWS_ACCESS_KEY_ID="local", AWS_SECRET_ACCESS_KEY="local", AWS_DEFAULT_REGION="us-east-1")
-    os.environ.update(AWS_EC2_METADATA_DISABLED="true", SAM_CLI_TELEMETRY="0")
 
 
 def _listen() -> list[socket.socket]:

@@ -42,6 +42,8 @@ def document_text() -> str:
     paths: defaultdict[str, dict[str, object]] = defaultdict(dict)
     for route in ROUTES:
         paths[route.path][route.method] = _operation(route, refs)
+        if route.method == "get" and route.takes_head:
+            paths[route.path]["head"] = _head_operation(route)
     document = {
         "openapi": "3.1.0",
         "info": _INFO,
@@ -73,6 +75,16 @@ def _operation(route: Route, refs: dict[Any, JsonSchemaValue]) -> dict[str, obje
         for status, schema in replies.items()
     }
     return operation
+
+
+def _head_operation(route: Route) -> dict[str, object]:
+    return {
+        "operationId": f"{route.name}Head",
+        "tags": [route.tag],
+        "summary": "Answers as GET does, with no body.",
+        "parameters": _parameters(route),
+        "responses": {"default": {"description": "The status and headers that GET gives."}},
+    }
 
 
 def _parameters(route: Route) -> list[dict[str, object]]:

@@ -44,6 +44,7 @@ class Route:
     replies: Models
     error: type[BaseModel] | None = None
     error_statuses: Sequence[int] = ()
+    takes_head: bool = True  # For a GET. Not if it can change a game: link checkers and previews send HEAD unasked.
 
 
 def _public(path: str, lookup: type[Lookup], *replies: type[BaseModel]) -> Route:
@@ -67,9 +68,9 @@ def _dice(call: type[dice.Call]) -> Route:
     return Route("post", path, _LIARS_DICE, name, _doc(call), [call], [call.reply], dice_replies.Error, statuses)
 
 
-def _with_get(route: Route) -> Iterator[Route]:
+def _with_get(route: Route, *, takes_head: bool) -> Iterator[Route]:
     yield route
-    yield replace(route, method="get", name=f"{route.name}ByQuery")
+    yield replace(route, method="get", name=f"{route.name}ByQuery", takes_head=takes_head)
 
 
 def _doc(model: type[BaseModel]) -> str:
@@ -116,14 +117,14 @@ ROUTES = (
     _bot(_make_move()),
     _bot(bot.Resign),
     _bot(bot.GetMyGames),
-    *_with_get(_dispatch(_FOUR_CALLS)),
+    *_with_get(_dispatch(_FOUR_CALLS), takes_head=False),
     *map(_four, _FOUR_CALLS),
     _dice(dice.Create),
-    *_with_get(_dice(dice.GameList)),
+    *_with_get(_dice(dice.GameList), takes_head=True),
     _dice(dice.JoinGame),
     _dice(dice.StartGame),
     _dice(dice.RollDice),
-    *_with_get(_dice(dice.GameStatus)),
+    *_with_get(_dice(dice.GameStatus), takes_head=False),
     _dice(dice.Bid),
     _dice(dice.Challenge),
     _public("/arena/games", lists.ListGames, lists.GamesPage),

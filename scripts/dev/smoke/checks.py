@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 
 from pydantic import ValidationError
 
-from croupier.records.parsing import first_fault
 from croupier.text import printable
 from gamecore.errors import CroupierError
+from gamecore.kit.validation import first_fault
 
 BUSY_PATIENCE_S = 10
 

@@ -187,7 +187,7 @@ def test_every_route_refuses_as_described(world):
         if method == "get":
             get(world, function, 1)
             get(world, function, "x", limit="x")
-        else:
+        elif method == "post":
             for body in "{", "x" * 20_000:
                 world.invoke(function, event(body))
     assert world.statuses.pop("public.openapi") == {200}

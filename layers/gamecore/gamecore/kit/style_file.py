@@ -3,14 +3,14 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, fields
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from .names import name_among
-from .spec import GameSpec
+from .state import AnyState
 from .style import MAX_ID, Style
-from .validation import adapter
+from .validation import adapter, first_fault
 
 MAX_FILE_BYTES = 100_000
 MAX_STYLES = 100  # One commit.
@@ -19,6 +19,11 @@ _WORD_PROCESSOR_CHARACTERS = "\u2018\u2019\u201c\u201d\u00a0"
 
 class BadStyles(Exception):
     """The message is one line that names the style and the fault."""
+
+
+class _Game(Protocol):
+    @property
+    def state_type(self) -> type[AnyState]: ...
 
 
 class _Entry(BaseModel):
@@ -55,7 +60,7 @@ def read_entries(content: bytes) -> list[dict[str, Any]]:
     return entries
 
 
-def parse_styles(content: bytes, games: Mapping[str, GameSpec]) -> list[Style]:
+def parse_styles(content: bytes, games: Mapping[str, _Game]) -> list[Style]:
     styles: dict[int, Style] = {}
     for position, entry in enumerate(read_entries(content), start=1):
         try:
@@ -69,7 +74,7 @@ def parse_styles(content: bytes, games: Mapping[str, GameSpec]) -> list[Style]:
     return list(styles.values())
 
 
-def _style(written: dict[str, Any], games: Mapping[str, GameSpec]) -> Style:
+def _style(written: dict[str, Any], games: Mapping[str, _Game]) -> Style:
     game = name_among(str(written.get("game")), games)
     known = fields(games[game].state_type.rules_type) if game else ()
     if misplaced := written.keys() & {rule.name for rule in known} - _Entry.model_fields.keys():
@@ -103,10 +108,7 @@ def _refuse_booleans(values: dict[str, Any], allowed: set[str]) -> None:
 def _reason(error: ValueError) -> str:
     if not isinstance(error, ValidationError):
         return str(error)
-    # A misspelt key is also a missing one, and the spelling is the cause.
-    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-    place = ".".join(map(str, fault["loc"]))
-    if fault["type"] == "extra_forbidden":
-        return f"unknown key {place!r}; a style has {', '.join(_Entry.model_fields)}"
-    message = fault["msg"].removeprefix("Value error, ")
-    return f"{place}: {message}" if place else message
+    fault = first_fault(error)
+    if fault.kind == "extra_forbidden":
+        return f"unknown key {fault.place!r}; a style has {', '.join(_Entry.model_fields)}"
+    return str(fault)

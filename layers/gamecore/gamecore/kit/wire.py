@@ -9,6 +9,8 @@ from pydantic.alias_generators import to_pascal
 
 from gamecore import IN_LAMBDA
 
+from .validation import first_fault
+
 
 class Unreadable(Exception):
     """A request that can't be read. The message names the field or the fault, and repeats no value."""
@@ -82,14 +84,10 @@ def _wire_names(model: type[Request]) -> dict[str, str]:
 RequestT = TypeVar("RequestT", bound=Request)
 
 
-def read(model: type[RequestT], fields: Mapping[str, Any], within: str | None = None) -> RequestT:
+def read(model: type[RequestT], fields: Mapping[str, Any], within: str = "") -> RequestT:
     """Raises Unreadable. `within` is the field that held these, for the message."""
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        fault = error.errors(include_input=False)[0]
-        place = ".".join(str(part) for part in (within, *fault["loc"]) if part is not None)
-        reason = fault["msg"].removeprefix("Value error, ")
-        if fault["type"] == "missing":
-            raise Unreadable(f"{place} is required.") from None
-        raise Unreadable(f"{place}: {reason}." if place else f"{reason}.") from None
+        fault = first_fault(error, within)
+        raise Unreadable(f"{fault.place} is required." if fault.kind == "missing" else f"{fault}.") from None

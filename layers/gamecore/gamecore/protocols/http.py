@@ -98,5 +98,5 @@ def query(event: Event) -> dict[str, Any]:
 
 def body_or_query(event: Event) -> dict[str, Any]:
     """For calls that also take GET, which may have either."""
-    is_get = event["requestContext"]["http"]["method"] == "GET"
+    is_get = event["requestContext"]["http"]["method"] in ("GET", "HEAD")
     return query(event) if is_get and not event.get("body") else json_body(event)
