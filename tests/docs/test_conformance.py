@@ -1,4 +1,4 @@
-"""The docs name only tests that exist, and docs/developers/conformance.md leaves out no call, field or status."""
+"""The two indexes name only tests that exist, and calls_and_tests.md leaves out no call, field or status."""
 
 import ast
 import pkgutil
@@ -13,7 +13,7 @@ from gamecore.protocols.guests.four_in_a_row.replies import Error as FourInARowE
 from gamecore.protocols.guests.liars_dice.replies import Error as LiarsDiceError
 from tests.support.outside import CHECKOUT
 
-PAGE = (CHECKOUT / "docs/developers/conformance.md").read_text(encoding="utf-8")
+PAGE = (CHECKOUT / "tests/docs/calls_and_tests.md").read_text(encoding="utf-8")
 TEST = re.compile(r"`([\w/]+\.py)::(\w+)`")
 
 
@@ -46,9 +46,9 @@ def names_in(schema):
             yield from names_in(part)
 
 
-@pytest.mark.parametrize("name", ["developers/conformance", "hosts/guarantees"])
-def test_every_test_that_a_page_names_exists(name):
-    page = (CHECKOUT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["calls_and_tests", "promises_and_tests"])
+def test_every_test_that_an_index_names_exists(name):
+    page = (CHECKOUT / "tests/docs" / f"{name}.md").read_text(encoding="utf-8")
     named = set(TEST.findall(page))
     assert len(TEST.findall(page)) == page.count("::") > 0
     existing = {

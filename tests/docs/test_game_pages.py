@@ -1,4 +1,4 @@
-"""The requests on the bot API's page and each game's work as written, and get the replies shown."""
+"""The requests on the bot API's page and the guest protocols' work as written, and get the replies shown."""
 
 from contextlib import closing
 
@@ -18,13 +18,8 @@ def url(tmp_path_factory):
     ("page", "varying"),
     [
         ("bots/bot-api", set()),
-        ("games/holdem", {"PlayerHand", "CallSize"}),
-        (
-            "games/blackjack",
-            {"PlayerCards", "DealerCards", "PlayerStack", "PreviousDealDealerCards", "PreviousDealResult"},
-        ),
-        ("games/four-in-a-row", {"game_id", "color", "Color"}),
-        ("games/liars-dice", {"game_id", "dice", "Dice", "OpponentDice", "loser"}),
+        ("games/four-in-a-row", {"game_id", "color"}),
+        ("games/liars-dice", {"game_id"}),
     ],
 )
 def test_a_pages_requests(url, page, varying):

@@ -14,7 +14,9 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [*PAGES, CHECKOUT / "CHANGELOG.md", *CHECKOUT.glob("tests/docs/*.md")], ids=lambda page: page.name
+)
 def test_a_pages_links_lead_to_files_and_headings(page):
     broken = []
     for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text(encoding="utf-8")):

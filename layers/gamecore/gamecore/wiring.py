@@ -34,9 +34,7 @@ def aws_arena(environment: Mapping[str, str]) -> Arena:
 
     endpoint = environment.get("CROUPIER_ENDPOINT")
     if environment.get("AWS_SAM_LOCAL") and not endpoint:
-        raise RuntimeError(
-            "Without CROUPIER_ENDPOINT, `sam local` would use real AWS. See docs/developers/sam-local.md."
-        )
+        raise RuntimeError("Without CROUPIER_ENDPOINT, `sam local` would use real AWS. See `scripts/sam-local --help`.")
     clock, settings = SystemClock(), read_settings(environment)
     store = DynamoDbStore(aws.client("dynamodb", endpoint), environment["CROUPIER_TABLE"], clock)
     timers = StepFunctionsTimers(

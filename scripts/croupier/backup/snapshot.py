@@ -3,6 +3,7 @@
 A scan sees each item at a different time. So the table is scanned twice, with the lists that every transaction changes
 read in between. An item that both scans saw alike agrees with those lists, until a change to them leads to it.
 Each round then reads the lists, and whatever has changed or been led to. A round that finds no change is the moment.
+That counts on DynamoDB showing all of a transaction's writes within a pause and a round trip of the first.
 """
 
 from collections.abc import Iterable, Iterator

@@ -22,11 +22,28 @@ from .lambda_python import PYTHON, find_lambda_python, path_with
 from .services import CONTAINER_ENVIRONMENT, backing_services
 
 PORT = urlsplit(CONTAINER_ENVIRONMENT["CROUPIER_ENDPOINT"]).port
+_HELP = f"""\
+Other options, such as --port, go to `sam local start-api`. The functions run from the build,
+so start again after you change code. Ctrl-C stops everything, and the data is lost.
+
+The table and the timer are on port {PORT}, of loopback and of Docker's bridge, with no password.
+A firewall on the bridge, or rootless Docker, may keep the containers from them.
+Registration is open, and waits are short, as a warm container serves one request at a time.
+
+After --services-only, from the top of the checkout, with .venv/bin and {PYTHON} on PATH:
+
+  sam build
+  sam local start-api
+  sam local invoke RegisterBot --event events/RegisterBot.json
+
+On an Arm machine, add --parameter-overrides Architecture=arm64. In the sample events,
+replace the YOUR-... values and the game ids with ones that the arena gave you.
+"""
 
 
 def main(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
-        "scripts/sam-local", allow_abbrev=False, epilog="Other options, such as --port, go to `sam local start-api`."
+        "scripts/sam-local", allow_abbrev=False, epilog=_HELP, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--styles", type=Path, metavar="FILE", help="styles to add to the default ones")
     parser.add_argument("--services-only", action="store_true", help="leave `sam build` and `sam local` to you")

@@ -1,4 +1,4 @@
-"""The stream that turns a game's secret seed into cards and dice. docs/bots/fairness.md specifies it."""
+"""The stream that turns a game's secret seed into cards and dice. docs/bots/records.md specifies it."""
 
 import hashlib
 import hmac

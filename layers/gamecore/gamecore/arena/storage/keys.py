@@ -1,4 +1,4 @@
-"""Every key in the table. docs/developers/storage.md lists what each holds and who reads it.
+"""Every key in the table. docs/developers/storage.md lists what each holds.
 
 A key made with its last part left out is the start of a query.
 """

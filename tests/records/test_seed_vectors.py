@@ -11,7 +11,7 @@ from gamecore.games.holdem.hands import deal_cards
 from gamecore.games.liars_dice.state import Round
 from gamecore.kit.chance import Stream, block, seed_hash
 
-VECTORS = (Path(__file__).parents[2] / "docs/bots/fairness.md").read_text(encoding="utf-8").split("## Test vectors")[1]
+VECTORS = (Path(__file__).parents[2] / "docs/bots/records.md").read_text(encoding="utf-8").split("## Test vectors")[1]
 SEED = re.search(r"The seed is `(\w+)`", VECTORS)[1]
 VALUES = re.findall(r"(?m)`([\w ]+)` \|$", VECTORS)
 PACK = [rank + suit for rank in "23456789TJQKA" for suit in "CDHS"]
