@@ -13,21 +13,27 @@ from gamecore.errors import CroupierError
 
 from .entrants import Entrant
 from .faults import Fault
+from .launch import Launch, Start, launch_plainly
 from .process import BotProcess
+from .programs import CommandProgram, Program, PythonProgram
 
 LOAD_TIME_S = 60
 START_TIME_S = 2
+# The order of a Python set must not differ from run to run, and a print must arrive before a hang.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}
 
 
 class Player(ABC):
     """`begin`, `ask` and `finish` raise Fault, after which the player must be stopped."""
 
-    def __init__(self, entrant: Entrant) -> None:
-        self._entrant = entrant
+    def __init__(self, start: Start, launch: Launch) -> None:
+        self._start = start
+        self._launch = launch
         self._process: BotProcess | None = None
 
     @abstractmethod
-    def begin(self, luck: int) -> object: ...
+    def begin(self, luck: int) -> str | None:
+        """Starts a game, and returns the game that the bot names."""
 
     @abstractmethod
     def ask(self, line: bytes, seconds: float) -> dict[str, Any]:
@@ -50,9 +56,14 @@ class Player(ABC):
 class CommandPlayer(Player):
     """A new process for each game."""
 
-    def begin(self, luck: int) -> None:
-        self._process = BotProcess(self._entrant.command)
+    def __init__(self, program: CommandProgram, launch: Launch) -> None:
+        super().__init__(Start(program.command, program.folder, _ENVIRONMENT), launch)
+        self._game = program.game
+
+    def begin(self, luck: int) -> str | None:
+        self._process = BotProcess(self._start, self._launch)
         self._has_moved = False
+        return self._game
 
     def ask(self, line: bytes, seconds: float) -> dict[str, Any]:
         assert self._process
@@ -81,14 +92,15 @@ class CommandPlayer(Player):
         return output
 
 
-class FilePlayer(Player):
+class PythonPlayer(Player):
     """One process for many games, as starting Python and importing libraries is slow."""
 
+    def __init__(self, program: PythonProgram, launch: Launch) -> None:
+        command = sys.executable, "-P", "-m", "croupier.match.python_host", program.file
+        super().__init__(Start(command, program.folder, _ENVIRONMENT), launch)
+
     def begin(self, luck: int) -> str:
-        """Returns the game that the file names."""
-        self._process = self._process or BotProcess(
-            [sys.executable, "-P", "-m", "croupier.match.python_host", self._entrant.typed]
-        )
+        self._process = self._process or BotProcess(self._start, self._launch)
         game: str = self._call(json.dumps({"Load": luck}).encode(), LOAD_TIME_S)["Game"]
         return game
 
@@ -108,10 +120,16 @@ class FilePlayer(Player):
         return answer
 
 
+def player_for(program: Program, launch: Launch = launch_plainly) -> Player:
+    """It starts nothing until `begin`. For a new process in each game, `stop` it after each."""
+    return PythonPlayer(program, launch) if isinstance(program, PythonProgram) else CommandPlayer(program, launch)
+
+
 @cache
 def player_of(entrant: Entrant) -> Player:
     """A worker keeps its players from game to game."""
-    return FilePlayer(entrant) if entrant.kind == "file" else CommandPlayer(entrant)
+    assert entrant.program
+    return player_for(entrant.program)
 
 
 def game_of(entrant: Entrant) -> str:

@@ -1,0 +1,72 @@
+"""Starting a bot's process. A sandbox replaces this step, and the rest of the runner stays as it is."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Start(NamedTuple):
+    command: tuple[str, ...]  # It names the bot's files relative to the folder, so a sandbox may mount that anywhere.
+    folder: Path  # The working directory.
+    environment: Mapping[str, str]  # What the runner adds to whatever the launcher gives.
+
+
+class Child:
+    """A running bot. `process` has pipes for its input and output, and for its errors unless those are shown live."""
+
+    max_output_bytes: int | None = None  # Writing more than this to standard error is a fault.
+
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        self.process = process
+
+    def pause(self) -> None:
+        """Called when it has answered, and so has nothing to do."""
+
+    def resume(self) -> None:
+        """Called before each line that it is sent, paused or not."""
+
+    def check(self) -> None:
+        """Called some twenty times a second while it is waited for. May raise Fault."""
+
+    def how_it_ended(self, status: int) -> str:
+        return f"It exited with status {status}." if status >= 0 else f"A signal ended it: {signal.strsignal(-status)}."
+
+    def kill(self) -> None:
+        """With all that it has started. It may have ended already, and any thread may call this."""
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.process.pid)], capture_output=True, check=False)
+            self.process.kill()
+        else:
+            # macOS refuses to signal a group whose members have all exited.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+Launch = Callable[[Start], Child]  # Raises OSError or Fault.
+
+
+def launch_plainly(start: Start) -> Child:
+    """With the caller's own rights and environment."""
+    return Child(open_process(start, subprocess.PIPE))
+
+
+def open_process(start: Start, errors: int | None, shared: tuple[int, ...] = ()) -> "subprocess.Popen[bytes]":
+    program, *arguments = start.command
+    if sys.platform == "win32" and ("/" in program or "\\" in program):
+        program = str(start.folder / program)  # Windows would look in the caller's folder.
+    return subprocess.Popen(
+        [program, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=errors,
+        cwd=start.folder,
+        env={**os.environ, "PWD": str(start.folder), **start.environment},
+        pass_fds=shared,
+        start_new_session=True,  # So that its own children end with it.
+    )
