@@ -11,5 +11,5 @@ from gamecore.protocols.guests.liars_dice.requests import Create
 def handler(request: Create, caller: Caller, arena: Arena) -> GameSummary:
     require_secret(caller, arena)
     rules = LiarsDiceRules(request.dice_per_player, request.ones_wild)
-    table = arena.tables.create(LiarsDice.game, rules, request.move_time_ms, request.players, caller)
-    return GameSummary(game_id=table.game_id, game_state="not_started")
+    guest_game = arena.guest_games.create(LiarsDice.game, rules, request.move_time_ms, request.players, caller)
+    return GameSummary(game_id=guest_game.game_id, game_state="not_started")

@@ -7,4 +7,4 @@ from gamecore.protocols.guests.liars_dice.requests import GameList
 
 @dice_call(GameList)
 def handler(request: GameList, caller: Caller, arena: Arena) -> GameIds:
-    return GameIds(game_ids=arena.tables.unstarted_for(request.player_name))
+    return GameIds(game_ids=arena.guest_games.unstarted_for(request.player_name))

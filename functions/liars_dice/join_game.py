@@ -10,5 +10,5 @@ from gamecore.protocols.guests.liars_dice.statuses import status_for, summary
 @dice_call(JoinGame)
 def handler(request: JoinGame, caller: Caller, arena: Arena) -> GameSummary:
     require_secret(caller, arena)
-    arena.tables.join(request.game_id, request.player_name, caller)
+    arena.guest_games.join(request.game_id, request.player_name, caller)
     return summary(status_for(request, caller, arena))

@@ -9,7 +9,7 @@ from gamecore.protocols.guests.liars_dice.statuses import status, summary
 
 @dice_call(StartGame)
 def handler(request: StartGame, caller: Caller, arena: Arena) -> GameSummary:
-    update = arena.play.look(arena.tables.start(request.game_id, caller))
+    update = arena.play.look(arena.guest_games.start(request.game_id, caller))
     if update.ending:
         raise GameEnded("The game has ended.", update)
     return summary(status(update))

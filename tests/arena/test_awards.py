@@ -204,7 +204,7 @@ def test_waiting_takes_few_writes_and_a_card_stays_small(sqlite_world):
 
     def sizes():
         writes = (write for writes in sqlite_world.store.commits for write in writes)
-        return [len(write.data) for write in writes if write.key == keys.card("Cup", 0)]
+        return [len(write.data) for write in writes if write.key == keys.progress("Cup", 0)]
 
     wait(ann, 5 * MINUTE, offers=2, every_ms=1000)
     assert len(sizes()) <= 20 + 5 * 4

@@ -165,6 +165,6 @@ def test_the_leaderboard_puts_bots_of_known_strength_in_order(sqlite_world):
 def test_a_curve_stays_short_and_spans_every_game():
     rating = Rating("ann")
     for number in range(1, 3001):
-        rating = rating.after(number, 0, seat=0, winner=0)
+        rating = rating.after(number, 0, ranks=(1, 2), seat=0)
         assert (rating.curve[0], rating.curve[-1]) == ((1, 1), (number, number))
         assert min(number, 32) <= len(rating.curve) <= 65

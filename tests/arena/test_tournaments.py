@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from gamecore.arena.refusals import BadTournament, UnknownGame
-from gamecore.arena.tournaments.model import Card, Fixture, Team, Tournament
-from gamecore.arena.tournaments.standings import standings
+from gamecore.arena.tournaments.formats.round_robin import standings
+from gamecore.arena.tournaments.model import Fixture, Progress, Team, Tournament
 
 HOUR = 3_600_000
 
@@ -119,13 +119,12 @@ def test_a_game_that_is_running_at_the_close_is_played_out(world):
     ann, bob = tournament(world, ("ann", "bob"), games_per_pairing=1)
     world.clock.sleep(HOUR - 1000)
     loser, _ = join(ann), join(bob)
-    game = world.arena.games.get(loser.state["GameId"]).value
-    assert world.arena.tournaments.is_sealed(game)
     world.clock.sleep(1000)
-    assert not world.arena.tournaments.is_sealed(game)
+    assert not hasattr(world.arena.spectators.record(loser.state["GameId"]), "seed")
     assert table(world) == [(1, "ann", 0), (1, "bob", 0)]
     loser.call("Resign")
     assert table(world) == [(1, "bob", 1), (2, "ann", 0)]
+    assert world.arena.spectators.record(loser.state["GameId"]).seed
 
 
 def test_extending_a_closed_tournament_takes_back_its_awards(world):
@@ -214,7 +213,7 @@ def test_no_game_is_booked_if_the_host_acts_while_the_queue_is_read(world, monke
 def test_ties_are_broken_head_to_head_and_then_by_the_strength_of_those_beaten():
     wins = {(0, 1), (1, 2), (2, 0), (0, 3), (1, 4), (2, 4), (3, 1), (3, 2), (3, 4), (4, 0)}
     cards = [
-        Card(team, tuple(Fixture(other, 0, 1, float((team, other) in wins)) for other in range(5) if other != team))
+        Progress(team, tuple(Fixture(other, 0, 1, float((team, other) in wins)) for other in range(5) if other != team))
         for team in range(5)
     ]
     cup = Tournament("cup", "Cup", None, 1, 0, 0, HOUR, tuple(Team(str(team), str(team)) for team in range(5)))
@@ -228,7 +227,7 @@ def test_ties_are_broken_head_to_head_and_then_by_the_strength_of_those_beaten()
         (5, 4, 1, 0, 2),
     ]
     two = replace(cup, teams=cup.teams[:2], games_per_pairing=2)
-    assert [row.rank for row in standings(two, [Card(0), Card(1)], 0)] == [1, 1]
+    assert [row.rank for row in standings(two, [Progress(0), Progress(1)], 0)] == [1, 1]
 
 
 @pytest.mark.parametrize(

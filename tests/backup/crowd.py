@@ -90,5 +90,5 @@ class Crowd:
         arena, bot = self.world.arena, self.luck.choice(self.bots)
         _, bot.password, bot.user_key = arena.accounts.replace_user_key(bot.id)
         with suppress(Refusal):
-            for fixture in arena.tournaments.card("cup", 0).value.fixtures[-1:]:
+            for fixture in arena.tournaments.progress("cup", 0).value.fixtures[-1:]:
                 arena.director.void("cup", fixture.game_id)

@@ -6,9 +6,11 @@ import pytest
 
 from gamecore.arena.results.ratings import Ratings
 from gamecore.arena.results.spectators import Spectators
-from gamecore.arena.tournaments import availability, standings
+from gamecore.arena.tournaments import availability
 from gamecore.arena.tournaments.director import Director
-from gamecore.arena.tournaments.pairing import Tournaments
+from gamecore.arena.tournaments.formats import round_robin
+from gamecore.arena.tournaments.pairing import Pairing
+from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.catalog import GAMES
 from gamecore.referee.game import Game
 from gamecore.store.base import Delete
@@ -17,8 +19,8 @@ from tests.simulation.simulation import simulate
 
 pytestmark = pytest.mark.slow
 
-updates, deadline, results = Ratings.updates, Game.deadline, Tournaments.results
-opponents_left, stored = Tournaments.opponents_left, Tournaments.stored
+updates, deadline, results = Ratings.updates, Game.deadline, Pairing.results
+opponents_left, stored = Pairing.opponents_left, Tournaments.stored
 WRONG_RATINGS, WRONG_STANDINGS = "ratings are not what", "not the recount"
 WRONG_TIME = "was available for"
 
@@ -43,16 +45,16 @@ MUTATIONS = {
         "too many",
     ),
     "one team always sits first": (
-        ("gamecore.arena.tournaments.pairing.first_seat", lambda one, other, number: min(one, other)),
+        (round_robin, "_seat_order", lambda one, other, number: tuple(sorted((one, other)))),
         "did not alternate",
     ),
-    "one card gets the result": ((Tournaments, "results", lambda *args: results(*args)[:1]), "cards do not agree"),
+    "one team gets the result": ((Pairing, "results", lambda *args: results(*args)[:1]), "progress does not agree"),
     "offers stay fresh for longer": (
         ("gamecore.arena.lobby.matching.TOURNAMENT_FRESHNESS_MS", 25_000),
         "after its last poll",
     ),
     "one team is never an opponent": (
-        (Tournaments, "opponents_left", lambda *args: opponents_left(*args) - {0}),
+        (Pairing, "opponents_left", lambda *args: opponents_left(*args) - {0}),
         "were not paired",
     ),
     "a disqualified team plays on": ((Director, "_put_out", lambda *args: None), "still playing"),
@@ -65,12 +67,20 @@ MUTATIONS = {
     "playing does not count": ((availability, "_counted_and_slow_ms", lambda *args: (0, 0)), WRONG_TIME),
     "a game that was left counts": ((availability, "effort_of", lambda *args: "played"), WRONG_TIME),
     "parallel time counts twice": (
-        (availability, "_with_span", lambda card, *span: replace(card, spans=(*card.spans, (min(span), span[1])))),
+        (
+            availability,
+            "_with_span",
+            lambda progress, *span: replace(progress, spans=(*progress.spans, (min(span), span[1]))),
+        ),
         WRONG_TIME,
     ),
     "unplayed games are always shared": ((availability, "_MARGIN_MS", 600_000), WRONG_STANDINGS),
     "a team that only leaves is awarded games": (
-        (availability, "claim_of", lambda cup, card, real=availability.claim_of: real(cup, replace(card, fixtures=()))),
+        (
+            availability,
+            "claim_of",
+            lambda cup, progress, real=availability.claim_of: real(cup, replace(progress, fixtures=())),
+        ),
         WRONG_STANDINGS,
     ),
     "an empty game lifts its winner": (
@@ -79,7 +89,7 @@ MUTATIONS = {
     ),
     "one move makes a game real": (("gamecore.arena.results.effort.FEWEST_REAL_MOVES", 1), WRONG_RATINGS),
     "there is no head to head": (
-        (standings, "_tie_breaks", lambda *args, real=standings._tie_breaks: (0, real(*args)[1])),
+        (round_robin, "_tie_breaks", lambda *args, real=round_robin._tie_breaks: (0, real(*args)[1])),
         WRONG_STANDINGS,
     ),
     "nothing is sealed": ((Spectators, "_sealed_and_voided", lambda *args: (False, False)), "gave away its seed"),
@@ -94,9 +104,9 @@ def test_it_fails_if(monkeypatch, name):
     assert_some_seed_fails(complaint, CONTEST_SEEDS)
 
 
-def test_it_fails_without_the_version_condition_on_cards(monkeypatch):
+def test_it_fails_without_the_version_condition_on_progress(monkeypatch):
     ignore_versions(monkeypatch, "cards#")
-    assert_some_seed_fails("cards do not agree", CONTEST_SEEDS)
+    assert_some_seed_fails("progress does not agree", CONTEST_SEEDS)
 
 
 def test_it_fails_without_the_version_condition_on_ratings(monkeypatch):

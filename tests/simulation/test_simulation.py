@@ -78,10 +78,10 @@ def test_it_fails_without_timers(monkeypatch):
 def test_it_fails_if_a_seat_is_shown_the_other_view(monkeypatch):
     update = Game.update_for
 
-    def wrong_sight(game, index, now):
+    def wrong_update(game, index, now):
         return update(game, index, now)._replace(view=game.state.view(index - 1 if index else 1))
 
-    monkeypatch.setattr(Game, "update_for", wrong_sight)
+    monkeypatch.setattr(Game, "update_for", wrong_update)
     assert_some_seed_fails("may not see")
 
 

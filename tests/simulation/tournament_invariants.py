@@ -39,7 +39,7 @@ class PairingsKeepTheirTerms(Invariant):
         )
         cards = self.ledger.items["cards"].values()
         written = Counter((card["team"], *fixture) for card in cards for fixture in card.get("fixtures", ()))
-        assert written == due, "The cards do not agree with each other and with the games."
+        assert written == due, "Each team's progress does not agree with the games."
 
     def _take_turn(self, game):
         teams = self.ledger.teams_in(game)

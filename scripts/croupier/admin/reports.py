@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from croupier.text import counted
 from gamecore.arena.arena import Arena
+from gamecore.arena.tournaments.formats import format_of
 from gamecore.arena.tournaments.model import Tournament
 from gamecore.kit.style import Style
 from gamecore.protocols.public.tournaments import TeamStanding, TournamentStandings, standings_of
@@ -62,15 +63,16 @@ def print_terms(tournament: Tournament, now: int) -> None:
     bank = f"a time bank of {duration_in_words(tournament.time_bank_ms)}" if tournament.time_bank_ms else "no time bank"
     say(f"{tournament.name}: {style.game} in style {style.id} ({style.name}).")
     say(f"{duration_in_words(style.move_time_ms)} a move, and {bank}.")
+    games = format_of(tournament).game_count(tournament)
     say(
         f"{counted(len(tournament.teams), 'team')} and {counted(tournament.open_places, 'open place')}; "
-        f"{counted(tournament.games_per_pairing, 'game')} a pairing, {tournament.game_count:,} in all."
+        f"{counted(tournament.games_per_pairing, 'game')} a pairing, {games:,} in all."
     )
     say(f"{close_in_words(tournament, now)}.")
 
 
 def print_teams(arena: Arena, tournament_id: str) -> None:
-    tournament, table = _standings(arena, tournament_id)
+    tournament, standings = _standings(arena, tournament_id)
     waiting = arena.director.waiting_teams(tournament)
     times = arena.tournaments.available_times(tournament_id)
     available = {team: duration_in_words(ms // 1000 * 1000) for team, ms in times.items()}
@@ -83,27 +85,27 @@ def print_teams(arena: Arena, tournament_id: str) -> None:
             return "signed up, has not played" if arena.invites.first_bot_of(row.team) else "has not signed up"
         if _count(row, "RUNNING"):
             return "playing"
-        if not _count(row, "UNPLAYED") and (table.final or not tournament.open_places):
+        if not _count(row, "UNPLAYED") and (standings.final or not tournament.open_places):
             return "finished"
         return "waiting" if row.number in waiting else "away"
 
     print_terms(tournament, now)
-    say(_progress(table))
-    if table.voided:
-        say(f"Voided: {', '.join(map(str, table.voided))}.")
+    say(_progress(standings))
+    if standings.voided:
+        say(f"Voided: {', '.join(map(str, standings.voided))}.")
     say("")
     rows = [
         (row.team, row.bot_id, _count(row, "PLAYED"), _count(row, "UNPLAYED"), available.get(row.number), status(row))
-        for row in sorted(table.standings, key=lambda row: row.number)
+        for row in sorted(standings.standings, key=lambda row: row.number)
     ]
     print_rows(("Team", "Bot", "Played", "To play", "Available", "Status"), rows)
 
 
 def print_games(arena: Arena, tournament_id: str) -> None:
-    tournament, table = _standings(arena, tournament_id)
+    tournament, standings = _standings(arena, tournament_id)
     rows = [
         (str(game.game_id), row.team, game.points, tournament.teams[game.opponent].name, game.status.lower())
-        for row in sorted(table.standings, key=lambda row: row.number)
+        for row in sorted(standings.standings, key=lambda row: row.number)
         for game in row.games
         if game.game_id is not None and row.number < game.opponent
     ]
@@ -111,7 +113,7 @@ def print_games(arena: Arena, tournament_id: str) -> None:
 
 
 def print_standings(arena: Arena, tournament_id: str, *, as_csv: bool) -> None:
-    _, table = _standings(arena, tournament_id)
+    _, standings = _standings(arena, tournament_id)
     headings = (
         *("Rank", "Team", "Bot", "Points", "Wins", "Draws", "Losses", "Head to head", "Sonneborn-Berger", "Note"),
         *("Played points", "Awarded points"),
@@ -123,10 +125,10 @@ def print_standings(arena: Arena, tournament_id: str, *, as_csv: bool) -> None:
             "disqualified" if row.disqualified else None if row.bot_id else "has not turned up",
             *(row.played_points, row.awarded_points),
         )
-        for row in table.standings
+        for row in standings.standings
     ]
     print_rows(headings, rows, as_csv=as_csv)
-    (note if as_csv else say)(f"{'Final' if table.final else 'Not final'}. {_progress(table)}")
+    (note if as_csv else say)(f"{'Final' if standings.final else 'Not final'}. {_progress(standings)}")
 
 
 def _all_tournaments(arena: Arena) -> list[Tournament]:
@@ -146,7 +148,7 @@ def _count(row: TeamStanding, status: str) -> int:
     return sum(game.status == status for game in row.games)
 
 
-def _progress(table: TournamentStandings) -> str:
+def _progress(standings: TournamentStandings) -> str:
     statuses = ("PLAYED", "AWARDED", "RUNNING", "UNPLAYED")
-    counts = (f"{sum(_count(row, each) for row in table.standings) // 2:,} {each.lower()}" for each in statuses)
+    counts = (f"{sum(_count(row, each) for row in standings.standings) // 2:,} {each.lower()}" for each in statuses)
     return f"Games: {', '.join(counts)}."

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from gamecore.arena.accounts.bots import Bot, ReplacedKey
 from gamecore.arena.accounts.invites import Invite
 from gamecore.arena.accounts.names import name_digest
-from gamecore.arena.lobby.capacity import UnstartedTable
-from gamecore.arena.lobby.guest_games import Table
+from gamecore.arena.lobby.capacity import UnstartedGame
+from gamecore.arena.lobby.guest_games import GuestGame
 from gamecore.arena.lobby.offers import Offer
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import decode
-from gamecore.arena.tournaments.model import Card, Tournament
+from gamecore.arena.tournaments.model import Progress, Tournament
 from gamecore.referee.game import Game
 from gamecore.referee.listing import Listing
 from gamecore.store.base import Key
@@ -33,7 +33,7 @@ LISTS = [
         keys.sign_ups(0),
         keys.style(),
         keys.tournament(),
-        keys.unstarted_table(None, 0, 0),
+        keys.unstarted_game(None, 0, 0),
     )
 ]
 
@@ -47,11 +47,11 @@ def shared_part(row: Row | None) -> object:
             game = decode(Game, row.data)
             return game.ending, game.settled
         case "game", "table":
-            return decode(Table, row.data).started
+            return decode(GuestGame, row.data).started
         case "game", _:
             return None
         case "cards", _:
-            return decode(Card, row.data).fixtures
+            return decode(Progress, row.data).fixtures
         case "queue", _:
             return True
     return row.version
@@ -79,18 +79,18 @@ def _keys_written_with(row: Row, mirror: Mirror) -> Iterator[Key]:
         case _, "game" if row.kind == "game":
             game = decode(Game, row.data)
             if game.terms.tournament_id:
-                yield keys.card(game.terms.tournament_id)
+                yield keys.progress(game.terms.tournament_id)
             if game.ending:  # Perhaps too long ago to be among the latest.
                 yield keys.ended_game(None, game.ending.at, game.id)
         case "tables", _:
-            yield _whole(keys.game(decode(UnstartedTable, row.data).game_id))
+            yield _whole(keys.game(decode(UnstartedGame, row.data).game_id))
         case _, "table" if row.kind == "game":
-            table = decode(Table, row.data)
-            for guest in table.guests:
-                yield keys.unstarted_table(name_digest(guest.name), table.expires_at, table.game_id)
+            guest_game = decode(GuestGame, row.data)
+            for guest in guest_game.guests:
+                yield keys.unstarted_game(name_digest(guest.name), guest_game.expires_at, guest_game.game_id)
         case "tournaments", _:
             tournament = decode(Tournament, row.data)
-            yield keys.card(tournament.id)
+            yield keys.progress(tournament.id)
             yield from (_whole(keys.game(game_id)) for game_id in tournament.voided)
         case "sign-ups", _:
             yield keys.account()

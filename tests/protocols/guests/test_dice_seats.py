@@ -116,7 +116,7 @@ def test_an_address_is_stored_only_as_a_digest_that_differs_in_every_seat(sqlite
     written = str([(write.key, decode(dict, write.data)) for write in writes])
     assert ANN not in written
     assert digest(ANN) not in written
-    stored = [decode(dict, sqlite_world.store.get(keys.table(table.id)).data) for table in tables]
+    stored = [decode(dict, sqlite_world.store.get(keys.guest_game(table.id)).data) for table in tables]
     assert len({guest["address"][1] for table in stored for guest in table["guests"]}) == 4
 
 

@@ -6,7 +6,7 @@ from random import Random, SystemRandom
 from gamecore.arena.accounts.bots import Accounts
 from gamecore.arena.accounts.invites import Invites
 from gamecore.arena.lobby.capacity import Capacity
-from gamecore.arena.lobby.guest_games import Tables
+from gamecore.arena.lobby.guest_games import GuestGames
 from gamecore.arena.lobby.lobby import Lobby
 from gamecore.arena.lobby.matching import Matching
 from gamecore.arena.lobby.queues import Queues
@@ -19,7 +19,8 @@ from gamecore.arena.results.ratings import Ratings
 from gamecore.arena.results.settlement import Settlement
 from gamecore.arena.results.spectators import Spectators
 from gamecore.arena.storage.database import Database
-from gamecore.arena.tournaments.pairing import Tournaments
+from gamecore.arena.tournaments.pairing import Pairing
+from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.clock import Clock
 from gamecore.outages.memory import MemoryOutages
 from gamecore.outages.watched_store import WatchedStore
@@ -60,15 +61,24 @@ class Arena:
         self.listings = Listings(context)
         self.games = GameStore(context)
         self.ratings = Ratings(context, self.games)
-        self.tournaments = Tournaments(context, self.games, self.capacity)
-        self.deadlines = Deadlines(context, self.games, Settlement(context, self.games, self.ratings, self.tournaments))
+        self.tournaments = Tournaments(context)
+        self.pairing = Pairing(context, self.tournaments, self.games, self.capacity)
+        self.deadlines = Deadlines(context, self.games, Settlement(context, self.games, self.ratings, self.pairing))
         self.play = Play(context, self.games, self.deadlines)
         self.spectators = Spectators(context, self.games, self.deadlines, self.listings, self.tournaments)
         self.queues = Queues(context)
-        matching = Matching(context, self.queues, self.games, self.capacity, self.tournaments)
+        matching = Matching(context, self.queues, self.games, self.capacity, self.pairing)
         self.lobby = Lobby(
-            context, self.accounts, self.styles, self.capacity, self.queues, matching, self.deadlines, self.tournaments
+            context,
+            self.accounts,
+            self.styles,
+            self.capacity,
+            self.queues,
+            matching,
+            self.deadlines,
+            self.tournaments,
+            self.pairing,
         )
-        self.tables = Tables(context, self.games, self.capacity)
+        self.guest_games = GuestGames(context, self.games, self.capacity)
         self.host = Host(context, self.accounts, self.styles, self.queues, self.listings, self.deadlines)
-        self.director = Director(context, self.tournaments, self.games, self.deadlines)
+        self.director = Director(context, self.tournaments, self.pairing, self.games, self.deadlines)

@@ -11,7 +11,7 @@ class Settings:
     registration: Literal["open", "invite"] = "open"
     max_sign_ups_per_hour: int = 2000
     max_live_games: int = 1000
-    # Guests' games and unstarted tables. 0 turns guests off; None leaves them two fifths of the live games.
+    # Guests' games, started or not. 0 turns guests off; None leaves them two fifths of the live games.
     max_guest_games: int | None = None
     require_dice_secrets: bool = False
     max_held_wait_ms: int = 5000

@@ -51,7 +51,7 @@ def open_contest(stack: Stack, bots: list[Api], places: int) -> Terms:
         closes_at = stack.clock.now() + FORTNIGHT_MS
         arena.director.create(name, arena.styles.get(STYLE_ID), closes_at, open_places=places)
         for bot in bots:
-            arena.tournaments.enter(arena.tournaments.stored(name), arena.accounts.get(bot.bot_id))
+            arena.pairing.enter(arena.tournaments.stored(name), arena.accounts.get(bot.bot_id))
 
     stack.run(create)
     return {"TournamentId": name}

@@ -6,7 +6,7 @@ from croupier.client.api import Api
 from croupier.client.offers import Offers
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import overwrite
-from gamecore.arena.tournaments.model import Card, Fixture
+from gamecore.arena.tournaments.model import Fixture, Progress
 from gamecore.protocols.bot_api.requests import MAX_WAIT_MS
 
 from .games import FORTNIGHT_MS, open_contest
@@ -57,4 +57,4 @@ def _fill_cards(stack: Stack, tournament_id: str, teams: int) -> None:
     for team in range(teams):
         others = [other for other in range(teams) if other != team]
         fixtures = tuple(Fixture(other, number, 2**30 + other, 0.5) for other in others for number in (0, 1))
-        stack.store.commit([overwrite(keys.card(tournament_id, team), Card(team, fixtures))])
+        stack.store.commit([overwrite(keys.progress(tournament_id, team), Progress(team, fixtures))])

@@ -83,7 +83,7 @@ class History:
                 yield Put(keys.ended_game(bot_id, game.ending.at, game.id), original.listing, Expect.ABSENT)
             for index, seat in enumerate(game.seats):
                 rating = ratings[seat.name, game.state.game]
-                ratings[seat.name, game.state.game] = rating.after(rating.mu, rating.sigma, index, game.ending.winner)
+                ratings[seat.name, game.state.game] = rating.after(rating.mu, rating.sigma, game.ending.ranks, index)
         for (bot_id, name), rating in ratings.items():
             yield overwrite(keys.rating(bot_id, name), rating)
             yield overwrite(keys.leaderboard_place(name, rating.score, bot_id), replace(rating, curve=()))

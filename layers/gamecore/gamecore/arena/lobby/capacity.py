@@ -14,7 +14,7 @@ class Controls:
 
 
 @dataclass(frozen=True)
-class UnstartedTable:
+class UnstartedGame:
     game_id: int
 
 
@@ -39,18 +39,18 @@ class Capacity:
         if for_guests and not settings.guest_cap:
             raise OverLimit("This arena does not take guests. Register a bot instead.")
         self.require_unpaused()
-        # A table holds its place from when it is made, but only against other guests.
-        tables = len(self.unstarted_tables()) if for_guests else 0
-        if self._db.count(keys.live_games()) + tables >= settings.max_live_games:
+        # An unstarted game holds its place from when it is made, but only against other guests.
+        unstarted = len(self.unstarted_games()) if for_guests else 0
+        if self._db.count(keys.live_games()) + unstarted >= settings.max_live_games:
             raise OverLimit(f"The arena is full, with {settings.max_live_games} live games. Try again shortly.")
-        if for_guests and self._db.count(keys.live_games(guests_only=True)) + tables >= settings.guest_cap:
+        if for_guests and self._db.count(keys.live_games(guests_only=True)) + unstarted >= settings.guest_cap:
             raise OverLimit(f"Guests have all of their {settings.guest_cap} games. Try again shortly.")
 
-    def require_room_for_table(self) -> None:
-        """A table that nobody joins holds its place for an hour, so tables leave a quarter of the guests' places."""
+    def require_room_for_unstarted(self) -> None:
+        """A game that nobody joins holds its place for an hour, so these leave a quarter of the guests' places."""
         self.require_room(for_guests=True)
         cap = self._context.settings.guest_cap
-        if len(self.unstarted_tables()) >= cap - cap // 4:
+        if len(self.unstarted_games()) >= cap - cap // 4:
             raise OverLimit("Too many games are waiting for their players to join. Try again shortly.")
 
     def has_room(self, *, for_guests: bool) -> bool:
@@ -60,7 +60,7 @@ class Capacity:
             return False
         return True
 
-    def unstarted_tables(self, name_digest: str | None = None) -> list[int]:
+    def unstarted_games(self, name_digest: str | None = None) -> list[int]:
         """Those that have not expired, oldest first: all, or those that name one guest."""
-        now = keys.unstarted_table(name_digest, self._context.clock.now(), 0)
-        return [found.value.game_id for found in self._db.query(UnstartedTable, now._replace(sort=""), after=now.sort)]
+        now = keys.unstarted_game(name_digest, self._context.clock.now(), 0)
+        return [found.value.game_id for found in self._db.query(UnstartedGame, now._replace(sort=""), after=now.sort)]

@@ -17,9 +17,9 @@ from gamecore.catalog import GAMES
 from gamecore.referee.game import Seat, Terms
 from gamecore.store.base import Conflict, Delete, Key
 
-from .capacity import Capacity, UnstartedTable
+from .capacity import Capacity, UnstartedGame
 
-TABLE_PATIENCE_MS = 3_600_000
+START_PATIENCE_MS = 3_600_000
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Guest:
 
 
 @dataclass(frozen=True)
-class Table:
+class GuestGame:
     game_id: int
     game: str
     rules: dict[str, Any]
@@ -82,7 +82,7 @@ class Table:
         return replace(self, guests=(*self.guests[:index], guest, *self.guests[index + 1 :]))
 
 
-class Tables:
+class GuestGames:
     def __init__(self, context: Context, games: GameStore, capacity: Capacity) -> None:
         self._context = context
         self._db = context.db
@@ -91,41 +91,41 @@ class Tables:
 
     def create(
         self, game: str, rules: Any, move_time_ms: int, players: Sequence[tuple[str, str | None]], creator: Caller
-    ) -> Table:
+    ) -> GuestGame:
         """`players` are distinct names, each with its secret if it has one. The first is the creator's."""
 
-        def attempt() -> Table:
-            self._capacity.require_room_for_table()
-            game_id, expires_at = self._games.new_id(for_table=True), self._context.clock.now() + TABLE_PATIENCE_MS
+        def attempt() -> GuestGame:
+            self._capacity.require_room_for_unstarted()
+            game_id, expires_at = self._games.new_id(for_guest_game=True), self._context.clock.now() + START_PATIENCE_MS
             if self._games.find(game_id):
                 raise Conflict
             first, *others = (Guest(name, _secret_digest(game_id, secret)) for name, secret in players)
             guests = (self._joined(game_id, first, creator), *others)
-            table = Table(game_id, game, asdict(rules), move_time_ms, expires_at, guests)
-            listed = [overwrite(key, UnstartedTable(game_id), expires_at) for key in _listing_keys(table)]
-            self._db.commit([create(keys.table(game_id), table, expires_at), *listed])
-            return table
+            guest_game = GuestGame(game_id, game, asdict(rules), move_time_ms, expires_at, guests)
+            listed = [overwrite(key, UnstartedGame(game_id), expires_at) for key in _listing_keys(guest_game)]
+            self._db.commit([create(keys.guest_game(game_id), guest_game, expires_at), *listed])
+            return guest_game
 
         return self._db.retry(attempt)
 
-    def visit(self, game_id: int, name: str, caller: Caller) -> tuple[Table, Place | None]:
-        """The table, for a caller who may speak for this guest, and the guest's place once the game has started."""
+    def visit(self, game_id: int, name: str, caller: Caller) -> tuple[GuestGame, Place | None]:
+        """The game, for a caller who may speak for this guest, and the guest's place once the game has started."""
 
-        def attempt() -> tuple[Table, Place | None]:
+        def attempt() -> tuple[GuestGame, Place | None]:
             stored = self._stored(game_id)
-            table = stored.value
-            index = table.index_of(name, caller)
-            guest = table.guests[index]
-            # The first release kept no addresses, so such a seat goes to the first that calls for it.
+            guest_game = stored.value
+            index = guest_game.index_of(name, caller)
+            guest = guest_game.guests[index]
+            # A seat that was stored with neither secret nor address goes to the first that calls for it.
             if guest.joined and not guest.is_claimed:
-                table = table.with_guest(index, replace(guest, address=self._address_digest(caller)))
-                self._db.commit([stored.put(table, self._keep_until(table))])
-            return table, table.place_at(index)
+                guest_game = guest_game.with_guest(index, replace(guest, address=self._address_digest(caller)))
+                self._db.commit([stored.put(guest_game, self._keep_until(guest_game))])
+            return guest_game, guest_game.place_at(index)
 
         return self._db.retry(attempt)
 
     def unstarted_for(self, name: str) -> list[int]:
-        return self._capacity.unstarted_tables(name_digest(name))
+        return self._capacity.unstarted_games(name_digest(name))
 
     def join(self, game_id: int, name: str, caller: Caller) -> None:
         def attempt() -> None:
@@ -134,11 +134,11 @@ class Tables:
             guest = stored.value.guests[index]
             if guest.joined:
                 return
-            table = stored.value.with_guest(index, self._joined(game_id, guest, caller))
-            if all(guest.joined for guest in table.guests):
-                self._start(stored, table)
+            guest_game = stored.value.with_guest(index, self._joined(game_id, guest, caller))
+            if all(guest.joined for guest in guest_game.guests):
+                self._start(stored, guest_game)
             else:
-                self._db.commit([stored.put(table, self._keep_until(table))])
+                self._db.commit([stored.put(guest_game, self._keep_until(guest_game))])
 
         self._db.retry(attempt)
 
@@ -150,14 +150,14 @@ class Tables:
 
         def attempt() -> Place:
             stored = self._stored(game_id)
-            table, creator = stored.value, stored.value.guests[0]
+            guest_game, creator = stored.value, stored.value.guests[0]
             if creator.secret_digest:
-                table.index_of(creator.name, caller)
-            elif not any(guest.joined and table.admits(guest, caller) for guest in table.guests):
+                guest_game.index_of(creator.name, caller)
+            elif not any(guest.joined and guest_game.admits(guest, caller) for guest in guest_game.guests):
                 raise WrongSecret("Only a player who has joined may start the game, and this call is from none.")
-            if not table.started:
-                self._start(stored, table)
-            return Place(game_id, 0, table.game)
+            if not guest_game.started:
+                self._start(stored, guest_game)
+            return Place(game_id, 0, guest_game.game)
 
         return self._db.retry(attempt)
 
@@ -170,22 +170,24 @@ class Tables:
         salt = new_secret(self._context.entropy)
         return AddressDigest(salt, digest(f"{salt}/{caller.address}"))
 
-    def _keep_until(self, table: Table) -> int:
-        return self._context.clock.now() + OUTLAST_GAME_MS if table.started else table.expires_at
+    def _keep_until(self, guest_game: GuestGame) -> int:
+        return self._context.clock.now() + OUTLAST_GAME_MS if guest_game.started else guest_game.expires_at
 
-    def _start(self, stored: Stored[Table], table: Table) -> None:
-        started = replace(table, guests=tuple(guest for guest in table.guests if guest.joined), started=True)
-        spec = GAMES[table.game]
+    def _start(self, stored: Stored[GuestGame], guest_game: GuestGame) -> None:
+        started = replace(guest_game, guests=tuple(guest for guest in guest_game.guests if guest.joined), started=True)
+        spec = GAMES[guest_game.game]
         if len(started.guests) not in spec.seat_counts:
             raise TooFewPlayers(f"The game needs at least {spec.seat_counts.start} players who have joined.")
         self._capacity.require_unpaused()
         seats = [Seat(guest.name, "guest", has_secret=bool(guest.secret_digest)) for guest in started.guests]
-        rules, terms = spec.rules_of(table.rules), Terms(table.move_time_ms)
-        game = self._games.begin(table.game_id, table.game, rules, terms, seats)
-        self._games.create(game, [stored.put(started, self._keep_until(started)), *map(Delete, _listing_keys(table))])
+        rules, terms = spec.rules_of(guest_game.rules), Terms(guest_game.move_time_ms)
+        game = self._games.begin(guest_game.game_id, guest_game.game, rules, terms, seats)
+        self._games.create(
+            game, [stored.put(started, self._keep_until(started)), *map(Delete, _listing_keys(guest_game))]
+        )
 
-    def _stored(self, game_id: int) -> Stored[Table]:
-        stored = self._db.get(Table, keys.table(game_id)) if 0 < game_id <= MAX_GAME_ID else None
+    def _stored(self, game_id: int) -> Stored[GuestGame]:
+        stored = self._db.get(GuestGame, keys.guest_game(game_id)) if 0 < game_id <= MAX_GAME_ID else None
         if stored is None or not (stored.value.started or self._context.clock.now() <= stored.value.expires_at):
             raise UnknownGame("There is no game with that id. One that has not started expires after an hour.")
         return stored
@@ -196,6 +198,6 @@ def _secret_digest(game_id: int, secret: str | None) -> str | None:
     return digest(f"{game_id}/{secret}") if secret else None
 
 
-def _listing_keys(table: Table) -> list[Key]:
-    digests = [None, *(name_digest(guest.name) for guest in table.guests)]
-    return [keys.unstarted_table(each, table.expires_at, table.game_id) for each in digests]
+def _listing_keys(guest_game: GuestGame) -> list[Key]:
+    digests = [None, *(name_digest(guest.name) for guest in guest_game.guests)]
+    return [keys.unstarted_game(each, guest_game.expires_at, guest_game.game_id) for each in digests]

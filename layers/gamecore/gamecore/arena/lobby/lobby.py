@@ -22,7 +22,8 @@ from gamecore.arena.refusals import (
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored
 from gamecore.arena.tournaments.model import Entry
-from gamecore.arena.tournaments.pairing import Tournaments
+from gamecore.arena.tournaments.pairing import Pairing
+from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.kit.style import Style
 from gamecore.referee.game import Seat
 from gamecore.referee.house import HOUSE_BOTS
@@ -53,6 +54,7 @@ class Lobby:
         matching: Matching,
         deadlines: Deadlines,
         tournaments: Tournaments,
+        pairing: Pairing,
     ) -> None:
         self._context = context
         self._db = context.db
@@ -64,6 +66,7 @@ class Lobby:
         self._matching = matching
         self._deadlines = deadlines
         self._tournaments = tournaments
+        self._pairing = pairing
         self._seated: dict[str, Ticket] = {}  # A ticket with a place never changes.
 
     def offer(
@@ -159,7 +162,7 @@ class Lobby:
         if style_id not in (None, style.id):
             raise UnknownStyle(f"This tournament is played in style {style.id}, {style.name}.")
         self._capacity.require_room(for_guests=False)  # Before entering, as a refusal changes nothing.
-        return style, self._tournaments.enter(tournament, bot)
+        return style, self._pairing.enter(tournament, bot)
 
     def _resolved(self, filters: Filters, style: Style) -> Filters:
         asked_for = filters.opponent_id

@@ -12,7 +12,7 @@ from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.play.turns import Place
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored
-from gamecore.arena.tournaments.pairing import Tournaments
+from gamecore.arena.tournaments.pairing import Pairing
 from gamecore.catalog import GAMES
 from gamecore.referee.game import Seat, Terms
 from gamecore.store.base import Write
@@ -39,20 +39,20 @@ class Found(NamedTuple):
 
 class Matching:
     def __init__(
-        self, context: Context, queues: Queues, games: GameStore, capacity: Capacity, tournaments: Tournaments
+        self, context: Context, queues: Queues, games: GameStore, capacity: Capacity, pairing: Pairing
     ) -> None:
         self._context = context
         self._queues = queues
         self._games = games
         self._capacity = capacity
-        self._tournaments = tournaments
+        self._pairing = pairing
 
     def partner_for(self, offer: Offer, attempts: Attempts) -> Found:
         """The oldest waiting offer that agrees with this one, if there is room for their game.
 
         An offer that has been through a long queue in vain reads only its head from then on: later ones will find it.
         """
-        teams = self._tournaments.opponents_left(offer.entry) if offer.entry else set()
+        teams = self._pairing.opponents_left(offer.entry) if offer.entry else set()
         fresh_from = self._context.clock.now() - TOURNAMENT_FRESHNESS_MS if offer.entry else 0
         # Others pass over a stale offer, so its own last search no longer holds.
         search = 1 + zlib.crc32(repr(sorted(teams)).encode()) if offer.asked_at >= fresh_from else 0
@@ -96,9 +96,9 @@ class Matching:
             attempts.game_id = None  # Another game has it.
         style, game_id = offer.style, attempts.game_id or self._games.new_id()
         if offer.entry and isinstance(other, Offer) and other.entry:
-            index, bank_ms, booked = self._tournaments.book(offer.entry, other.entry, game_id)
+            index, bank_ms, progress = self._pairing.seat(offer.entry, other.entry, game_id)
         else:
-            index, bank_ms, booked = self._context.entropy.randrange(2), 0, []
+            index, bank_ms, progress = self._context.entropy.randrange(2), 0, []
         seats = [other.seat if isinstance(other, Offer) else other]
         seats.insert(index, offer.seat)
         seats = [replace(seat, bank_ms=bank_ms) for seat in seats]
@@ -108,7 +108,7 @@ class Matching:
         game = self._games.begin(game_id, style.game, rules, terms, seats, has_timer=bool(attempts.game_id))
         attempts.game_id = game_id
         place, now = Place(game.id, index, style.game), game.started_at
-        writes = [*alongside, *booked, *seat_ticket(offer, place, was_waiting=isinstance(own, Stored), now=now)]
+        writes = [*alongside, *progress, *seat_ticket(offer, place, was_waiting=isinstance(own, Stored), now=now)]
         if isinstance(own, Stored):
             writes += dequeue(own)
         if isinstance(partner, Stored):

@@ -39,7 +39,7 @@ class Deadlines:
         self._arrivals: dict[int, list[int]] = {}  # Of the moves that this process is working on, by game.
 
     def current(self, game_id: int, *, has_started: bool = False) -> Stored[Game]:
-        """`has_started` is for a game that a ticket or a table names."""
+        """`has_started` is for a game that a ticket or a guests' game names."""
         get = self._games.get_started if has_started else self._games.get
         return self._db.retry(lambda: self.up_to_date(get(game_id), self._clock.now()))
 

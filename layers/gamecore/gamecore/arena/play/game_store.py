@@ -30,9 +30,9 @@ class GameStore:
         self._context = context
         self._db = context.db
 
-    def new_id(self, *, for_table: bool = False) -> int:
-        # A table has its id before it has a game, so tables take the odd ids and matches the even.
-        return 2 * self._context.entropy.randint(1, MAX_GAME_ID // 2) + for_table
+    def new_id(self, *, for_guest_game: bool = False) -> int:
+        # A guests' game has its id before it starts, so those take the odd ids and matches the even.
+        return 2 * self._context.entropy.randint(1, MAX_GAME_ID // 2) + for_guest_game
 
     def begin(
         self, game_id: int, name: str, rules: Any, terms: Terms, seats: Sequence[Seat], *, has_timer: bool = False
@@ -58,7 +58,7 @@ class GameStore:
         return stored
 
     def get_started(self, game_id: int) -> Stored[Game]:
-        """For a game that a ticket or a table names. DynamoDB can show one write of a transaction before another."""
+        """For a game that another item names. DynamoDB can show one write of a transaction before another."""
         for pause_ms in _APPEAR_PAUSES_MS:
             if stored := self.find(game_id):
                 return stored

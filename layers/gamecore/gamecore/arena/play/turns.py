@@ -42,7 +42,7 @@ class Play:
         self._deadlines = deadlines
 
     def look(self, place: Place) -> SeatUpdate:
-        """The game as it stands. It uses up no sight of an interlude or of the ending."""
+        """The game as it stands. It does not count as seeing an interlude or the ending."""
         return self._update(place, lambda game, now: (game, game.update_for(place.seat, now)))
 
     def look_and_mark_seen(self, place: Place) -> SeatUpdate:

@@ -1,10 +1,11 @@
-"""How far each seat really played an ended game of two. Ratings and tournament awards both depend on it."""
+"""How far each seat really played an ended game. Ratings and tournament awards both depend on it."""
 
+from itertools import pairwise
 from typing import Literal
 
 from gamecore.arena.play.game_store import GameStore
-from gamecore.kit.replay import replay
 from gamecore.referee.game import Game
+from gamecore.referee.replaying import steps_of
 
 FEWEST_REAL_MOVES = 4
 
@@ -12,10 +13,15 @@ FEWEST_REAL_MOVES = 4
 Effort = Literal["played", "left", "untested"]
 
 
+def was_cut_short(game: Game) -> bool:
+    """With more than two seats, a game may lose one and still be played to its end."""
+    return game.ending is not None and game.ending.reason != "finished"
+
+
 def effort_of(game: Game, seat: int) -> Effort:
     if any(seat in forfeit.seats and forfeit.reason in ("resigned", "timeout") for forfeit in game.forfeits):
         return "left"
-    return "untested" if game.forfeits and game.seats[seat].moves < FEWEST_REAL_MOVES else "played"
+    return "untested" if was_cut_short(game) and game.seats[seat].moves < FEWEST_REAL_MOVES else "played"
 
 
 def left_without_playing(game: Game, seat: int, games: GameStore) -> bool:
@@ -25,7 +31,6 @@ def left_without_playing(game: Game, seat: int, games: GameStore) -> bool:
         return False
     if not made:
         return True
-    kind = type(game.state)
-    moves = ((played.seat, kind.move_type(*played.move)) for played in games.moves(game))
-    *_, before_leaving = replay(kind.start(game.state.rules, game.state.seed, len(game.seats)), moves)
+    steps = pairwise(steps_of(game, games.moves(game)))
+    before_leaving = next(before for before, step in steps if step.cause == "forfeit" and seat in step.seats)
     return not before_leaving.state.is_lost(seat)

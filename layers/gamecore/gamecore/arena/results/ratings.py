@@ -1,5 +1,6 @@
 """Each bot's rating in each game, and the leaderboards."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from gamecore.arena.accounts.bots import Bot
@@ -7,6 +8,7 @@ from gamecore.arena.context import Context
 from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import overwrite
+from gamecore.kit.outcome import Ranks
 from gamecore.referee.game import Game
 from gamecore.referee.updates import Ending
 from gamecore.store.base import Delete, Key, Write
@@ -37,14 +39,16 @@ class Rating:
         """A conservative estimate: the bot is very likely at least this strong."""
         return self.mu - 3 * self.sigma
 
-    def after(self, mu: float, sigma: float, seat: int, winner: int | None) -> "Rating":
+    def after(self, mu: float, sigma: float, ranks: Ranks, seat: int) -> "Rating":
+        """A win is first place alone, and a draw is first place shared."""
+        is_first, is_alone = ranks[seat] == 1, ranks.count(1) == 1
         rating = replace(
             self,
             mu=mu,
             sigma=sigma,
-            wins=self.wins + (winner == seat),
-            draws=self.draws + (winner is None),
-            losses=self.losses + (winner == 1 - seat),
+            wins=self.wins + (is_first and is_alone),
+            draws=self.draws + (is_first and not is_alone),
+            losses=self.losses + (not is_first),
         )
         stride = 1 << (self.games // _CURVE_POINTS).bit_length()
         kept = (point for point in self.curve if (point[0] - 1) % stride == 0)
@@ -68,30 +72,40 @@ class Ratings:
         """For the game's settlement."""
         if not game.terms.rated or ending.reason in ("void", "disqualified"):
             return []
-        empty = any(left_without_playing(game, seat, self._games) for seat in range(len(game.seats)))
-        if empty and ending.winner is None:
+        name, ranks, seats = game.state.game, ending.ranks, range(len(game.seats))
+        absent = [seat for seat in seats if left_without_playing(game, seat, self._games)]
+        if absent and max(ranks) == 1:
             return []
-        from openskill.models import PlackettLuce  # Slow to import, and most calls settle nothing.
-
-        name, model = game.state.game, PlackettLuce()
         before = [self._db.get_or(Rating(seat.name), keys.rating(seat.name, name)) for seat in game.seats]
-        estimates = model.rate(
-            [[model.rating(stored.value.mu, stored.value.sigma)] for stored in before],
-            ranks=[float(ending.winner not in (seat, None)) for seat in range(len(before))],
-        )
+        # Nobody gains from a seat that left without playing, so the others are rated among themselves.
+        estimates = _estimates({seat: before[seat].value for seat in seats if seat not in absent}, ranks)
+        if absent:
+            among_all = _estimates({seat: before[seat].value for seat in seats}, ranks)
+            # Such a game shows nothing of the one who left, and a smaller sigma could make up for its loss.
+            estimates |= {seat: (among_all[seat][0], before[seat].value.sigma) for seat in absent}
         writes: list[Write] = []
-        for seat, (stored, [estimate]) in enumerate(zip(before, estimates, strict=True)):
-            if empty and seat == ending.winner:
-                continue
-            # An empty game shows nothing of the loser, and a smaller sigma could make up for its loss.
-            rating = stored.value.after(
-                estimate.mu, stored.value.sigma if empty else estimate.sigma, seat, ending.winner
-            )
+        for seat, (mu, sigma) in sorted(estimates.items()):
+            stored = before[seat]
+            rating = stored.value.after(mu, sigma, ranks, seat)
             old_place, place = _place(name, stored.value), _place(name, rating)
             writes += [stored.put(rating), overwrite(place, replace(rating, curve=()))]
             if stored.value.games and old_place != place:
                 writes.append(Delete(old_place))
         return writes
+
+
+def _estimates(ratings: Mapping[int, Rating], ranks: Ranks) -> dict[int, tuple[float, float]]:
+    """The new mu and sigma of these seats, from their order of finish. One seat alone has none."""
+    if len(ratings) < 2:
+        return {}
+    from openskill.models import PlackettLuce  # Slow to import, and most calls settle nothing.
+
+    model = PlackettLuce()
+    rated = model.rate(
+        [[model.rating(rating.mu, rating.sigma)] for rating in ratings.values()],
+        ranks=[float(ranks[seat] - 1) for seat in ratings],
+    )
+    return {seat: (estimate.mu, estimate.sigma) for seat, [estimate] in zip(ratings, rated, strict=True)}
 
 
 def _place(game: str, rating: Rating) -> Key:

@@ -6,7 +6,7 @@ from gamecore.arena.context import Context
 from gamecore.arena.play.deadlines import Deadlines
 from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.refusals import StillRunning
-from gamecore.arena.tournaments.pairing import Tournaments
+from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.referee.frames import FramesPage, frames_of
 from gamecore.referee.game import Game
 from gamecore.referee.listing import Listing

@@ -95,7 +95,7 @@ def live_game(position: str = "", *, has_guests: bool) -> Key:
 
 
 def live_position(started_at: int, game_id: int) -> str:
-    # The first release used the id alone. The letter sorts after those, as its games started earlier.
+    # The letter sorts after any bare id, which is the position of a game from an older format.
     return f"t{_time(started_at)}#{game_id}"
 
 
@@ -108,11 +108,11 @@ def ended_game(bot_id: str | None, ended_at: int, game_id: int) -> Key:
     return Key(ended_games(bot_id).partition, f"{_time(ended_at)}#{game_id}")
 
 
-def table(game_id: int) -> Key:
+def guest_game(game_id: int) -> Key:
     return Key(f"game#{game_id}", "table")
 
 
-def unstarted_table(name_digest: str | None, expires_at: int, game_id: int) -> Key:
+def unstarted_game(name_digest: str | None, expires_at: int, game_id: int) -> Key:
     """Among those that name one guest, or among all."""
     return Key("tables" if name_digest is None else f"tables#{name_digest}", f"{_time(expires_at)}#{game_id}")
 
@@ -138,5 +138,5 @@ def tournament(tournament_id: str = "") -> Key:
     return Key("tournaments", tournament_id.lower())
 
 
-def card(tournament_id: str, team_index: int | None = None) -> Key:
+def progress(tournament_id: str, team_index: int | None = None) -> Key:
     return Key(f"cards#{tournament_id.lower()}", "" if team_index is None else f"{team_index:03}")

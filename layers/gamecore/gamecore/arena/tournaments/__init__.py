@@ -1,1 +1,1 @@
-"""Round-robin tournaments."""
+"""Tournaments: what every format shares, and the formats themselves."""

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gamecore.arena.results.effort import effort_of
+from gamecore.arena.results.effort import effort_of, was_cut_short
 from gamecore.referee.game import Game, Played
 
-from .model import Card, Tournament
+from .model import Progress, Tournament
 
 # Waiting is noted once it has added a fifth to the team's time, within these bounds. What a team that leaves
 # has waited since then is lost, so the margin for "clearly longer" is wider than that.
@@ -23,7 +23,7 @@ _SPANS_KEPT = 16
 
 class Claim(NamedTuple):
     available_ms: int
-    slow_ms: int = 0  # The part of it in which both seats of a game were slow. It can earn a share, but no more.
+    slow_ms: int = 0  # The part of it in which all seats of a game were slow. It can earn a share, but no more.
 
     def beats(self, other: "Claim") -> bool:
         return self.available_ms - self.slow_ms > max(
@@ -31,35 +31,37 @@ class Claim(NamedTuple):
         )
 
 
-def is_note_due(card: Card, tournament: Tournament, now: int) -> bool:
-    interval_ms = min(max(card.available_ms // 5, _SOONEST_NOTE_MS), _LATEST_NOTE_MS)
-    return card.last_seen < tournament.opened_at or now - card.last_seen >= interval_ms
+def is_note_due(progress: Progress, tournament: Tournament, now: int) -> bool:
+    interval_ms = min(max(progress.available_ms // 5, _SOONEST_NOTE_MS), _LATEST_NOTE_MS)
+    return progress.last_seen < tournament.opened_at or now - progress.last_seen >= interval_ms
 
 
-def after_waiting(card: Card, tournament: Tournament, now: int) -> Card:
+def after_waiting(progress: Progress, tournament: Tournament, now: int) -> Progress:
     """A longer gap is nobody's time, whether the bot was away or the arena was down. Nor is one across a close."""
-    if card.last_seen >= max(now - _LONGEST_GAP_MS, tournament.opened_at):
-        card = _with_span(card, card.last_seen, now)
-    return replace(card, last_seen=max(card.last_seen, now))
+    if progress.last_seen >= max(now - _LONGEST_GAP_MS, tournament.opened_at):
+        progress = _with_span(progress, progress.last_seen, now)
+    return replace(progress, last_seen=max(progress.last_seen, now))
 
 
-def after_playing(card: Card, tournament: Tournament, game: Game, seat: int, moves: Sequence[Played]) -> Card:
+def after_playing(
+    progress: Progress, tournament: Tournament, game: Game, seat: int, moves: Sequence[Played]
+) -> Progress:
     assert game.ending
     assert tournament.timed_from is not None
     counted_ms, slow_ms = _counted_and_slow_ms(game, seat, moves)
     end = min(game.started_at + counted_ms, game.ending.at, tournament.closes_at)
-    after = _with_span(card, max(game.started_at, tournament.timed_from), end)
-    slow_ms = min(slow_ms, after.available_ms - card.available_ms)
-    return replace(after, slow_ms=card.slow_ms + slow_ms, last_seen=max(card.last_seen, game.ending.at))
+    after = _with_span(progress, max(game.started_at, tournament.timed_from), end)
+    slow_ms = min(slow_ms, after.available_ms - progress.available_ms)
+    return replace(after, slow_ms=progress.slow_ms + slow_ms, last_seen=max(progress.last_seen, game.ending.at))
 
 
-def claim_of(tournament: Tournament, card: Card) -> Claim | None:
+def claim_of(tournament: Tournament, progress: Progress) -> Claim | None:
     """None for a team that never came, or that has left games and played none."""
-    team = tournament.teams[card.team]
-    efforts = {fixture.effort for fixture in card.fixtures if fixture.points is not None}
+    team = tournament.teams[progress.team]
+    efforts = {fixture.effort for fixture in progress.fixtures if fixture.points is not None}
     if team.bot_id is None or ("left" in efforts and "played" not in efforts):
         return None
-    return Claim(team.untimed_ms + card.available_ms, card.slow_ms)
+    return Claim(team.untimed_ms + progress.available_ms, progress.slow_ms)
 
 
 def award(own: Claim | None, other: Claim | None) -> float:
@@ -72,24 +74,25 @@ def _counted_and_slow_ms(game: Game, seat: int, moves: Sequence[Played]) -> tupl
     """Summed from the seats' clocks, which leave out the arena's downtime. Holding a game up earns nothing."""
     if effort_of(game, seat) == "left":
         return 0, 0
-    taken = [sum(played.ms for played in moves if played.seat == each) for each in (0, 1)]
+    taken = [sum(played.ms for played in moves if played.seat == each) for each in range(len(game.seats))]
     delays = [max(0, ms - each.moves * _BRISK_MOVE_MS) for ms, each in zip(taken, game.seats, strict=True)]
-    # The opponent's last turn, which no move ended.
-    last_turn = game.deadline(1 - seat) - game.seats[1 - seat].since if game.forfeits else 0
+    # An opponent's last turn, which no move ended.
+    turns = (game.deadline(index) - other.since for index, other in enumerate(game.seats) if index != seat)
+    last_turn = max(turns) if was_cut_short(game) else 0
     shared_delay = min(delays)
-    return sum(taken) + last_turn - (delays[seat] - shared_delay), 2 * shared_delay
+    return sum(taken) + last_turn - (delays[seat] - shared_delay), len(game.seats) * shared_delay
 
 
-def _with_span(card: Card, start: int, end: int) -> Card:
-    if card.earlier_ms:  # What came before the oldest span is only a sum now, and must not be counted again.
-        start = max(start, card.spans[0][0])
+def _with_span(progress: Progress, start: int, end: int) -> Progress:
+    if progress.earlier_ms:  # What came before the oldest span is only a sum now, and must not be counted again.
+        start = max(start, progress.spans[0][0])
     if end <= start:
-        return card
+        return progress
     spans: list[tuple[int, int]] = []
-    for first, last in sorted((*card.spans, (start, end))):
+    for first, last in sorted((*progress.spans, (start, end))):
         if spans and first <= spans[-1][1]:
             spans[-1] = spans[-1][0], max(spans[-1][1], last)
         else:
             spans.append((first, last))
-    earlier_ms = card.earlier_ms + sum(last - first for first, last in spans[:-_SPANS_KEPT])
-    return replace(card, spans=tuple(spans[-_SPANS_KEPT:]), earlier_ms=earlier_ms)
+    earlier_ms = progress.earlier_ms + sum(last - first for first, last in spans[:-_SPANS_KEPT])
+    return replace(progress, spans=tuple(spans[-_SPANS_KEPT:]), earlier_ms=earlier_ms)

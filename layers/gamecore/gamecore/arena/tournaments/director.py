@@ -13,8 +13,10 @@ from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import create
 from gamecore.kit.style import Style
 
-from .model import TOURNAMENT_ID, Card, Team, Tournament
-from .pairing import Tournaments
+from .formats import FORMATS, format_of
+from .model import TOURNAMENT_ID, Progress, Team, Tournament
+from .pairing import Pairing
+from .tournaments import Tournaments
 
 MAX_TEAMS = 100
 MAX_GAMES = 10_000
@@ -24,10 +26,13 @@ MAX_NAME_LENGTH = 60
 
 
 class Director:
-    def __init__(self, context: Context, tournaments: Tournaments, games: GameStore, deadlines: Deadlines) -> None:
+    def __init__(
+        self, context: Context, tournaments: Tournaments, pairing: Pairing, games: GameStore, deadlines: Deadlines
+    ) -> None:
         self._db = context.db
         self._clock = context.clock
         self._tournaments = tournaments
+        self._pairing = pairing
         self._games = games
         self._deadlines = deadlines
 
@@ -42,6 +47,7 @@ class Director:
         open_places: int = 0,
         games_per_pairing: int = 2,
         time_bank_ms: int = 0,
+        format_name: str = Tournament.format,
     ) -> Tournament:
         now = self._clock.now()
         if not TOURNAMENT_ID.fullmatch(tournament_id):
@@ -62,6 +68,7 @@ class Director:
             open_places=open_places,
             timed_from=now,
             opened_at=now,
+            format=format_name,
         )
         _check(tournament)
 
@@ -91,7 +98,7 @@ class Director:
             was_closed = stored.value.has_closed(now)
             if was_closed and closes_at <= now:
                 return stored.value
-            tournament = self._tournaments.timed(stored.value)
+            tournament = self._pairing.timed(stored.value)
             opened_at = now if was_closed else tournament.opened_at
             tournament = replace(tournament, closes_at=max(closes_at, now), opened_at=opened_at)
             self._db.commit([stored.put(tournament)])
@@ -100,7 +107,7 @@ class Director:
         return self._db.retry(attempt)
 
     def void(self, tournament_id: str, game_id: int) -> None:
-        """Strike a game off, so that its two teams are paired again."""
+        """Strike a game off, so that its teams are paired again."""
 
         def attempt() -> None:
             stored, game = self._tournaments.stored(tournament_id), self._games.get(game_id).value
@@ -109,15 +116,15 @@ class Director:
             if game_id in stored.value.voided:
                 return
             writes = [stored.put(replace(stored.value, voided=(*stored.value.voided, game_id)))]
-            for card in self._tournaments.cards_of(stored.value, game):
-                others = tuple(fixture for fixture in card.value.fixtures if fixture.game_id != game_id)
-                writes.append(card.put(replace(card.value, fixtures=others)))
+            for progress in self._pairing.progress_by_seat(stored.value, game):
+                others = tuple(fixture for fixture in progress.value.fixtures if fixture.game_id != game_id)
+                writes.append(progress.put(replace(progress.value, fixtures=others)))
             # Read last, as the players keep changing it. One commit, or a voided game could run on and be rated.
             latest = self._deadlines.current(game_id)
             if latest.value.ending:
                 self._db.commit(writes)
             else:
-                stopped = latest.value.after_forfeit(frozenset({0, 1}), "void", self._clock.now())
+                stopped = latest.value.after_forfeit(frozenset(range(len(game.seats))), "void", self._clock.now())
                 self._games.commit(latest, stopped, writes)
 
         self._db.retry(attempt)
@@ -127,16 +134,16 @@ class Director:
         """`name` is the team's or its bot's. Its running games end at once."""
         index = _index_of(self._tournaments.get(tournament_id), name)
 
-        def attempt() -> tuple[Team, Card]:
-            stored, card = self._tournaments.stored(tournament_id), self._tournaments.card(tournament_id, index)
+        def attempt() -> tuple[Team, Progress]:
+            stored, progress = self._tournaments.stored(tournament_id), self._tournaments.progress(tournament_id, index)
             team = replace(stored.value.teams[index], disqualified=disqualified)
-            # Writing the card, unchanged, turns back a match that is about to be committed.
-            self._db.commit([stored.put(stored.value.with_team(index, team)), card.put(card.value)])
-            return team, card.value
+            # Writing its progress, unchanged, turns back a match that is about to be committed.
+            self._db.commit([stored.put(stored.value.with_team(index, team)), progress.put(progress.value)])
+            return team, progress.value
 
-        team, card = self._db.retry(attempt)
+        team, progress = self._db.retry(attempt)
         if disqualified:
-            for fixture in card.fixtures:
+            for fixture in progress.fixtures:
                 if fixture.points is None:
                     self._put_out(fixture.game_id, team)
         return team
@@ -160,12 +167,14 @@ class Director:
 
 
 def _check(tournament: Tournament) -> None:
+    if tournament.format not in FORMATS:
+        raise BadTournament(f"There is no format called {tournament.format[:60]!r}. Choose from: {', '.join(FORMATS)}.")
     places, each = tournament.places, tournament.games_per_pairing
     if tournament.open_places < 0 or not 2 <= places <= MAX_TEAMS:
         raise BadTournament(f"A tournament has 2 to {MAX_TEAMS} teams, not {places}.")
     if not 1 <= each <= MAX_GAMES_PER_PAIRING:
         raise BadTournament(f"A pairing has 1 to {MAX_GAMES_PER_PAIRING} games, not {each}.")
-    if (games := tournament.game_count) > MAX_GAMES:
+    if (games := format_of(tournament).game_count(tournament)) > MAX_GAMES:
         raise BadTournament(f"That makes {games:,} games, and a tournament has at most {MAX_GAMES:,}.")
     if not 0 <= tournament.time_bank_ms <= MAX_TIME_BANK_MS:
         raise BadTournament("A time bank is at most an hour.")

@@ -1,7 +1,6 @@
-"""A tournament as it is stored: one item for its terms and teams, and a card of games for each team."""
+"""A tournament as it is stored: one item for its terms and teams, and one for each team's progress."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -34,15 +33,11 @@ class Tournament:
     voided: tuple[int, ...] = ()
     timed_from: int | None = None  # Since when availability is timed. For None, see `untimed`.
     opened_at: int = 0  # The latest time, as the host can open it again.
+    format: str = "round_robin"  # Its name in `formats`.
 
     @property
     def places(self) -> int:
         return len(self.teams) + self.open_places
-
-    @property
-    def game_count(self) -> int:
-        """Once every place is taken."""
-        return self.places * (self.places - 1) // 2 * self.games_per_pairing
 
     def with_team(self, index: int, team: Team) -> Self:
         return replace(self, teams=(*self.teams[:index], team, *self.teams[index + 1 :]))
@@ -67,28 +62,16 @@ class Fixture(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Card:
+class Progress:
+    """A team's games so far, and how long it has been available."""
+
     team: int
     fixtures: tuple[Fixture, ...] = ()
     last_seen: int = 0  # When its waiting was last noted, or its last game ended.
     spans: tuple[tuple[int, int], ...] = ()  # From when to when it was available: the latest few, in order and apart.
     earlier_ms: int = 0  # The length of the spans before those.
-    slow_ms: int = 0  # How much of all that came from games in which both seats were slow.
+    slow_ms: int = 0  # How much of all that came from games in which all seats were slow.
 
     @property
     def available_ms(self) -> int:
         return self.earlier_ms + sum(end - start for start, end in self.spans)
-
-    def finished_with(self, games_per_pairing: int) -> set[int]:
-        """The opponents against which every game has started."""
-        started = Counter(fixture.opponent for fixture in self.fixtures)
-        return {opponent for opponent, games in started.items() if games >= games_per_pairing}
-
-    def numbers_left(self, opponent: int, games_per_pairing: int) -> list[int]:
-        started = {fixture.number for fixture in self.fixtures if fixture.opponent == opponent}
-        return [number for number in range(games_per_pairing) if number not in started]
-
-
-def first_seat(one: int, other: int, number: int) -> int:
-    """The team that sits first. It alternates within a pairing, and from one opponent to the next."""
-    return min(one, other) if (one + other + number) % 2 else max(one, other)

@@ -1,4 +1,4 @@
-"""Reading tournaments, and keeping their cards as bots enter, meet and finish."""
+"""Keeping a tournament up to date as bots enter, meet and finish."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,68 +8,43 @@ from gamecore.arena.accounts.names import same_name_form
 from gamecore.arena.context import Context
 from gamecore.arena.lobby.capacity import Capacity
 from gamecore.arena.play.game_store import GameStore
-from gamecore.arena.refusals import NoGamesLeft, NotEntered, UnknownTournament
+from gamecore.arena.refusals import NoGamesLeft, NotEntered
 from gamecore.arena.results.effort import effort_of
-from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored
+from gamecore.kit.outcome import points_of
 from gamecore.referee.game import Game
 from gamecore.referee.updates import Ending
 from gamecore.store.base import Conflict, Put
 
-from . import availability, untimed
-from .model import TOURNAMENT_ID, Card, Entry, Fixture, Team, Tournament, first_seat
-from .standings import Standing, standings
+from . import availability, awards, untimed
+from .formats import format_of
+from .formats.base import ProgressOf
+from .model import Entry, Fixture, Progress, Team, Tournament
+from .tournaments import Tournaments
 
 
-class Booking(NamedTuple):
+class Seating(NamedTuple):
     seat: int  # Of the team that asked.
     time_bank_ms: int
     writes: list[Put]
 
 
-class Tournaments:
-    def __init__(self, context: Context, games: GameStore, capacity: Capacity) -> None:
+class Pairing:
+    def __init__(self, context: Context, tournaments: Tournaments, games: GameStore, capacity: Capacity) -> None:
         self._db = context.db
         self._clock = context.clock
+        self._tournaments = tournaments
         self._games = games
         self._capacity = capacity
-
-    def stored(self, tournament_id: str) -> Stored[Tournament]:
-        known = TOURNAMENT_ID.fullmatch(tournament_id) and self._db.get(Tournament, keys.tournament(tournament_id))
-        if not known:
-            raise UnknownTournament("There is no tournament with that id. /arena/tournaments lists them.")
-        return known
-
-    def get(self, tournament_id: str) -> Tournament:
-        return self.stored(tournament_id).value
-
-    def page(self, limit: int, after: str | None = None) -> tuple[list[Tournament], str | None]:
-        """In order of id, and the `after` of the next page if there is one."""
-        return self._db.page(Tournament, keys.tournament(), limit, after)
-
-    def card(self, tournament_id: str, team: int) -> Stored[Card]:
-        return self._db.get_or(Card(team), keys.card(tournament_id, team))
-
-    def standings(self, tournament_id: str) -> tuple[Tournament, list[Standing]]:
-        tournament, cards = self._with_cards(tournament_id)
-        return tournament, standings(tournament, cards, self._clock.now())
-
-    def available_times(self, tournament_id: str) -> dict[int, int]:
-        """In milliseconds, for each team that has a claim to unplayed games by its time."""
-        tournament, cards = self._with_cards(tournament_id)
-        if tournament.timed_from is None:
-            return {}
-        claims = {card.team: availability.claim_of(tournament, card) for card in cards}
-        return {team: claim.available_ms for team, claim in claims.items() if claim}
 
     def timed(self, tournament: Tournament) -> Tournament:
         """With its availability timed, for the caller to commit if it is open or opens again. Raises Conflict."""
         if tournament.timed_from is not None:
             return tournament
         for index, team in enumerate(tournament.teams):
-            card = self.card(tournament.id, index)
-            if (checked := untimed.with_efforts(card.value, team.bot_id, self._games)) != card.value:
-                self._db.commit([card.put(checked)])
+            progress = self._tournaments.progress(tournament.id, index)
+            if (checked := untimed.with_efforts(progress.value, team.bot_id, self._games)) != progress.value:
+                self._db.commit([progress.put(checked)])
         return untimed.timed(tournament, self._clock.now())
 
     def enter(self, stored: Stored[Tournament], bot: Bot) -> Entry:
@@ -94,69 +69,62 @@ class Tournaments:
         return Entry(tournament.id, index)
 
     def opponents_left(self, entry: Entry) -> set[int]:
-        """The teams that this one has yet to meet. Asking counts as waiting. Raises NoGamesLeft and Conflict."""
+        """The teams that this one may meet now. Asking counts as waiting. Raises NoGamesLeft and Conflict."""
         now = self._clock.now()  # First, so that it is before the close.
-        tournament, card = self._open(self.stored(entry.tournament_id)).value, self.card(*entry)
+        tournament, progress = (
+            self._open(self._tournaments.stored(entry.tournament_id)).value,
+            self._tournaments.progress(*entry),
+        )
         if tournament.teams[entry.team].disqualified:
             raise NoGamesLeft("The host has disqualified this team.")
-        opponents = {index for index, team in enumerate(tournament.teams) if not team.disqualified}
-        opponents -= {entry.team, *card.value.finished_with(tournament.games_per_pairing)}
-        if not (opponents or tournament.open_places):
+        opponents = format_of(tournament).opponents(tournament, entry.team, self._reader(tournament, progress))
+        if opponents is None:
             raise NoGamesLeft("This bot has no games left to start in the tournament.")
         # A pause refuses new offers, so it must not add to the time of those that were already waiting.
-        if availability.is_note_due(card.value, tournament, now) and not self._capacity.paused:
-            self._db.commit([card.put(availability.after_waiting(card.value, tournament, now))])
+        if availability.is_note_due(progress.value, tournament, now) and not self._capacity.paused:
+            self._db.commit([progress.put(availability.after_waiting(progress.value, tournament, now))])
         return opponents
 
-    def book(self, one: Entry, other: Entry, game_id: int) -> Booking:
+    def seat(self, one: Entry, other: Entry, game_id: int) -> Seating:
         """The pairing's next game, for the commit that starts it. Raises Conflict."""
-        # The cards first: a disqualification that comes too late to be read here has changed one of them.
-        cards, tournament = (self.card(*one), self.card(*other)), self.get(one.tournament_id)
-        numbers = cards[0].value.numbers_left(other.team, tournament.games_per_pairing)
-        disqualified = any(tournament.teams[entry.team].disqualified for entry in (one, other))
+        # The progress first: a disqualification that comes too late to be read here has changed it.
+        both = self._tournaments.progress(*one), self._tournaments.progress(*other)
+        tournament, teams = self._tournaments.get(one.tournament_id), (one.team, other.team)
+        game = format_of(tournament).next_game(tournament, teams, self._reader(tournament, *both))
         now = self._clock.now()
-        if not numbers or disqualified or tournament.has_closed(now):
+        if game is None or any(tournament.teams[team].disqualified for team in teams) or tournament.has_closed(now):
             raise Conflict
         writes = []
-        for stored, opponent in zip(cards, (other, one), strict=True):
-            card = availability.after_waiting(stored.value, tournament, now)
-            fixtures = (*card.fixtures, Fixture(opponent.team, numbers[0], game_id))
-            writes.append(stored.put(replace(card, fixtures=fixtures)))
-        seat = 0 if first_seat(one.team, other.team, numbers[0]) == one.team else 1
-        return Booking(seat, tournament.time_bank_ms, writes)
+        for stored, opponent in zip(both, reversed(teams), strict=True):
+            progress = availability.after_waiting(stored.value, tournament, now)
+            fixtures = (*progress.fixtures, Fixture(opponent, game.number, game_id))
+            writes.append(stored.put(replace(progress, fixtures=fixtures)))
+        return Seating(game.teams.index(one.team), tournament.time_bank_ms, writes)
 
-    def cards_of(self, tournament: Tournament, game: Game) -> list[Stored[Card]]:
-        """By seat."""
+    def progress_by_seat(self, tournament: Tournament, game: Game) -> list[Stored[Progress]]:
         teams = {team.bot_id: index for index, team in enumerate(tournament.teams)}
-        return [self.card(tournament.id, teams[seat.name]) for seat in game.seats]
+        return [self._tournaments.progress(tournament.id, teams[seat.name]) for seat in game.seats]
 
     def results(self, game: Game, ending: Ending) -> list[Put]:
-        """For the game's settlement. A game that the host has voided is on no card, and scores nothing."""
+        """For the game's settlement. A game that the host has voided is in no team's progress, and scores nothing."""
         if game.terms.tournament_id is None:
             return []
-        moves, tournament = self._games.moves(game), self.get(game.terms.tournament_id)
+        moves, tournament = self._games.moves(game), self._tournaments.get(game.terms.tournament_id)
         writes = []
-        for seat, stored in enumerate(self.cards_of(tournament, game)):
-            points, effort = 0.5 if ending.winner is None else float(ending.winner == seat), effort_of(game, seat)
+        for seat, stored in enumerate(self.progress_by_seat(tournament, game)):
+            points, effort = points_of(ending.ranks, seat), effort_of(game, seat)
             fixtures = tuple(
                 each._replace(points=points, effort=effort) if each.game_id == game.id else each
                 for each in stored.value.fixtures
             )
-            if tournament.timed_from is None:
-                card = untimed.after_playing(stored.value, seat, ending)
-            else:
-                card = availability.after_playing(stored.value, tournament, game, seat, moves)
-            writes.append(stored.put(replace(card, fixtures=fixtures)))
+            progress = awards.after_playing(stored.value, tournament, game, seat, moves)
+            writes.append(stored.put(replace(progress, fixtures=fixtures)))
         return writes
 
-    def _with_cards(self, tournament_id: str) -> tuple[Tournament, list[Card]]:
-        # The cards first: a team is entered before any card names it.
-        valid = TOURNAMENT_ID.fullmatch(tournament_id)
-        cards = (
-            {card.value.team: card.value for card in self._db.query(Card, keys.card(tournament_id))} if valid else {}
-        )
-        tournament = self.get(tournament_id)
-        return tournament, [cards.get(team) or Card(team) for team in range(len(tournament.teams))]
+    def _reader(self, tournament: Tournament, *known: Stored[Progress]) -> ProgressOf:
+        """What the caller has read is not read again, as its writes are conditional on it."""
+        by_team = {stored.value.team: stored for stored in known}
+        return lambda team: (by_team.get(team) or self._tournaments.progress(tournament.id, team)).value
 
     def _open(self, stored: Stored[Tournament]) -> Stored[Tournament]:
         if stored.value.has_closed(self._clock.now()):

@@ -2,6 +2,7 @@
 
 One that has closed keeps the rule that it closed under, by which only the last minute counts.
 One that is open is timed from when a bot or the host next comes to it.
+That takes the clock and its games, which a migration of one item does not have.
 """
 
 from dataclasses import replace
@@ -11,7 +12,7 @@ from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.results.effort import effort_of
 from gamecore.referee.updates import Ending
 
-from .model import Card, Tournament
+from .model import Progress, Tournament
 
 _LAST_MINUTE_MS = 60_000
 
@@ -22,11 +23,11 @@ class Presence(IntEnum):
     THERE_AT_THE_CLOSE = 2
 
 
-def presence(tournament: Tournament, card: Card) -> Presence:
-    if tournament.teams[card.team].bot_id is None:
+def presence(tournament: Tournament, progress: Progress) -> Presence:
+    if tournament.teams[progress.team].bot_id is None:
         return Presence.NEVER_CAME
-    playing = any(fixture.points is None for fixture in card.fixtures)
-    there = playing or card.last_seen >= tournament.closes_at - _LAST_MINUTE_MS
+    playing = any(fixture.points is None for fixture in progress.fixtures)
+    there = playing or progress.last_seen >= tournament.closes_at - _LAST_MINUTE_MS
     return Presence.THERE_AT_THE_CLOSE if there else Presence.LEFT_EARLY
 
 
@@ -34,9 +35,9 @@ def award(own: Presence, other: Presence) -> float:
     return 0.5 if own == other == Presence.THERE_AT_THE_CLOSE else float(own > other)
 
 
-def after_playing(card: Card, seat: int, ending: Ending) -> Card:
-    vanished = ending.reason == "timeout" and ending.winner != seat
-    return card if vanished else replace(card, last_seen=max(card.last_seen, ending.at))
+def after_playing(progress: Progress, seat: int, ending: Ending) -> Progress:
+    vanished = ending.reason == "timeout" and ending.ranks[seat] == max(ending.ranks)
+    return progress if vanished else replace(progress, last_seen=max(progress.last_seen, ending.at))
 
 
 def timed(tournament: Tournament, now: int) -> Tournament:
@@ -46,13 +47,14 @@ def timed(tournament: Tournament, now: int) -> Tournament:
     return replace(tournament, teams=teams, timed_from=now, opened_at=now)
 
 
-def with_efforts(card: Card, bot_id: str | None, games: GameStore) -> Card:
+def with_efforts(progress: Progress, bot_id: str | None, games: GameStore) -> Progress:
     """Reads the team's games only until one shows that it really plays."""
-    fixtures = list(card.fixtures)
+    fixtures = list(progress.fixtures)
     for index, fixture in enumerate(fixtures):
         if fixture.points is not None:
             game = games.get(fixture.game_id).value
-            fixtures[index] = fixture._replace(effort=effort_of(game, 0 if game.seats[0].name == bot_id else 1))
+            seat = next(number for number, each in enumerate(game.seats) if each.name == bot_id)
+            fixtures[index] = fixture._replace(effort=effort_of(game, seat))
             if fixtures[index].effort == "played":
                 break
-    return replace(card, fixtures=tuple(fixtures))
+    return replace(progress, fixtures=tuple(fixtures))

@@ -23,7 +23,7 @@ def require_secret(caller: Caller, arena: Arena) -> None:
 
 
 def place_of(request: PlayerCall, caller: Caller, arena: Arena) -> Place:
-    _, place = arena.tables.visit(request.game_id, request.player_name, caller)
+    _, place = arena.guest_games.visit(request.game_id, request.player_name, caller)
     if place is None:
         raise NotStarted("The game has not started.")
     return place

@@ -1,4 +1,4 @@
-"""Tables and seats' views, with names in place of seats."""
+"""Unstarted games and seats' views, with names in place of seats."""
 
 from collections.abc import Sequence
 
@@ -12,11 +12,11 @@ from .requests import PlayerCall
 
 
 def status_for(request: PlayerCall, caller: Caller, arena: Arena) -> Status:
-    table, place = arena.tables.visit(request.game_id, request.player_name, caller)
+    guest_game, place = arena.guest_games.visit(request.game_id, request.player_name, caller)
     if place:
         return status(arena.play.look(place))
-    joined = [Player(player_name=guest.name, dice_count=0) for guest in table.guests if guest.joined]
-    return Status(game_id=table.game_id, game_state="not_started", players=joined)
+    joined = [Player(player_name=guest.name, dice_count=0) for guest in guest_game.guests if guest.joined]
+    return Status(game_id=guest_game.game_id, game_state="not_started", players=joined)
 
 
 def summary(of: Status) -> GameSummary:

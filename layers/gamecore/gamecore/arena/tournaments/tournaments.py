@@ -1,0 +1,48 @@
+"""Reading tournaments."""
+
+from gamecore.arena.context import Context
+from gamecore.arena.refusals import UnknownTournament
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.database import Stored
+
+from . import awards
+from .formats import format_of
+from .model import TOURNAMENT_ID, Progress, Tournament
+from .standings import Standing
+
+
+class Tournaments:
+    def __init__(self, context: Context) -> None:
+        self._db = context.db
+        self._clock = context.clock
+
+    def stored(self, tournament_id: str) -> Stored[Tournament]:
+        known = TOURNAMENT_ID.fullmatch(tournament_id) and self._db.get(Tournament, keys.tournament(tournament_id))
+        if not known:
+            raise UnknownTournament("There is no tournament with that id. /arena/tournaments lists them.")
+        return known
+
+    def get(self, tournament_id: str) -> Tournament:
+        return self.stored(tournament_id).value
+
+    def page(self, limit: int, after: str | None = None) -> tuple[list[Tournament], str | None]:
+        """In order of id, and the `after` of the next page if there is one."""
+        return self._db.page(Tournament, keys.tournament(), limit, after)
+
+    def progress(self, tournament_id: str, team: int) -> Stored[Progress]:
+        return self._db.get_or(Progress(team), keys.progress(tournament_id, team))
+
+    def standings(self, tournament_id: str) -> tuple[Tournament, list[Standing]]:
+        tournament, teams = self._with_progress(tournament_id)
+        return tournament, format_of(tournament).standings(tournament, teams, self._clock.now())
+
+    def available_times(self, tournament_id: str) -> dict[int, int]:
+        """In milliseconds, for each team that has a claim to unplayed games by its time."""
+        return awards.available_times(*self._with_progress(tournament_id))
+
+    def _with_progress(self, tournament_id: str) -> tuple[Tournament, list[Progress]]:
+        # The progress first: a team is entered before any of it names the team.
+        found = self._db.query(Progress, keys.progress(tournament_id)) if TOURNAMENT_ID.fullmatch(tournament_id) else []
+        by_team = {stored.value.team: stored.value for stored in found}
+        tournament = self.get(tournament_id)
+        return tournament, [by_team.get(team) or Progress(team) for team in range(len(tournament.teams))]
