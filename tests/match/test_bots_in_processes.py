@@ -11,6 +11,8 @@ from croupier.match.report import report
 from croupier.match.results import play_game
 from gamecore.games.holdem.rules import HoldemRules
 from gamecore.runner import players
+from gamecore.runner.faults import ArenaFault
+from gamecore.runner.whole_game import play_whole_game
 from tests.support.house import PRACTISE, house_match, summary_of
 from tests.support.outside import CHECKOUT, program
 
@@ -217,3 +219,19 @@ def test_a_breakpoint_left_in_a_bot_is_skipped(write_bot):
 def test_tabs_in_a_bots_output_are_shown_as_spaces(write_bot):
     summary = summary_of(house_match(write_bot("sys.exit('\\tat Bot.main')"), PRACTISE, 40), 2)
     assert f"{'':12}at Bot.main" in report(summary, None)
+
+
+def test_a_game_that_the_machine_spoiled_is_played_again(monkeypatch):
+    match = house_match(PRACTISE, PRACTISE, 20, SHORT_HOLDEM)
+    expected, troubles = play_game(match, False, 1).result, [ArenaFault("It stalled.")] * 2
+
+    def troubled(*arguments):
+        if troubles:
+            raise troubles.pop()
+        return play_whole_game(*arguments)
+
+    monkeypatch.setattr("croupier.match.results.play_whole_game", troubled)
+    assert play_game(match, False, 1).result == expected
+    troubles += [ArenaFault("It stalled.")] * 3
+    with pytest.raises(ArenaFault):
+        play_game(match, False, 1)

@@ -1,6 +1,7 @@
 """One game of a match, played and cut down to what the report and `--save` need."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -12,11 +13,12 @@ from gamecore.kit.outcome import points_of
 from gamecore.kit.style import Style
 from gamecore.referee.game import Game, Terms, fingerprint
 from gamecore.runner.entrants import Entrant
-from gamecore.runner.faults import FaultKind
+from gamecore.runner.faults import ArenaFault, FaultKind
 from gamecore.runner.players import player_of
 from gamecore.runner.whole_game import Contestant, play_whole_game
 
 _FAULT_OUTPUT_LENGTH = 2000
+_REPLAYS = 2
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,13 @@ class PlayedGame(NamedTuple):
 
 
 def play_game(match: Match, recorded: bool, game_id: int) -> PlayedGame:
+    for _ in range(_REPLAYS):
+        with suppress(ArenaFault):
+            return _play_once(match, recorded, game_id)
+    return _play_once(match, recorded, game_id)
+
+
+def _play_once(match: Match, recorded: bool, game_id: int) -> PlayedGame:
     """Games 1 and 2 share a seed, as do 3 and 4, and so on. A has the first seat in the odd ones."""
     style, spec = match.style, GAMES[match.style.game]
     seat_of_a, order = (0, 1) if game_id % 2 else (1, -1)

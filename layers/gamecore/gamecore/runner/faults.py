@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from gamecore.errors import CroupierError
+
 FaultKind = Literal["crash", "timeout", "illegal_move"]
 
 
@@ -11,3 +13,7 @@ class Fault(Exception):
     def __init__(self, kind: FaultKind, message: str) -> None:
         super().__init__(message)
         self.kind = kind
+
+
+class ArenaFault(CroupierError):
+    """The trouble is not the bot's, so its game has no result and should be played again."""

@@ -1,8 +1,9 @@
 """Playing one whole game between bots, with the referee's own `Game` as the rules and the clocks."""
 
 import json
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -17,10 +18,12 @@ from gamecore.referee.house import house_move
 from gamecore.referee.updates import Reason
 from gamecore.referee.wire import game_state_json, read_move
 
-from .faults import Fault, FaultKind
+from .faults import ArenaFault, Fault, FaultKind
 from .players import Player
 
 _CLOCK = SystemClock()
+# A player gives up on its bot at the deadline. If it comes back this much later, the referee was itself held up.
+STALL_S = 5
 
 
 class Contestant(NamedTuple):
@@ -45,17 +48,34 @@ class Conduct:
 
 
 class WholeGame(NamedTuple):
-    game: Game  # It has ended, and holds every move.
+    game: Game  # It has ended, and `recent_moves` holds every move: `record_of(game, game.recent_moves)`.
     conduct: tuple[Conduct, ...]  # By seat.
 
 
 def play_whole_game(
-    game_id: int, contestants: Sequence[Contestant], terms: Terms, spec: GameSpec, rules: Any, seed: str
+    game_id: int,
+    contestants: Sequence[Contestant],
+    terms: Terms,
+    spec: GameSpec,
+    rules: Any,
+    seed: str,
+    *,
+    game_time_ms: int | None = None,
 ) -> WholeGame:
-    """The bots are asked one at a time, so none thinks on another's clock. A player that faults is stopped."""
+    """The bots are asked one at a time, so none thinks on another's clock. A player that faults is stopped.
+
+    `game_time_ms` limits all of a bot's moves together, beside the clock of each. Only a player's Fault costs its seat
+    the game. Any other exception, such as ArenaFault, stops every player and is raised here: play the game again.
+    """
     seats = [Seat(name, "bot" if player else "house") for name, player in contestants]
     game = Game.start(game_id, terms, seats, spec.state_type.start(rules, seed, len(seats)), _CLOCK.now())
-    return _Table(game, contestants).play()
+    try:
+        return _Table(game, contestants, game_time_ms).play()
+    except BaseException:
+        for _, player in contestants:
+            if player:
+                player.stop()
+        raise
 
 
 @dataclass(slots=True)
@@ -63,6 +83,7 @@ class _Correspondence:
     """With one seat's player."""
 
     player: Player
+    spent_ms: float = 0
     changes_shown: int = -1
     unsent: list[bytes] = field(default_factory=list)
     last_sent: bytes | None = None
@@ -76,21 +97,24 @@ class _Correspondence:
 
 
 class _Table:
-    def __init__(self, game: Game, contestants: Sequence[Contestant]) -> None:
+    def __init__(self, game: Game, contestants: Sequence[Contestant], game_time_ms: int | None) -> None:
         self._game = game
+        self._game_time_ms = math.inf if game_time_ms is None else game_time_ms
         self._conduct = tuple(Conduct() for _ in contestants)
         # A seat leaves this at its fault.
         self._bots = {index: _Correspondence(player) for index, (_, player) in enumerate(contestants) if player}
 
     def play(self) -> WholeGame:
-        for index, bot in list(self._bots.items()):
+        faults = {}
+        for index, bot in self._bots.items():
             # One-way, so that the bot's luck tells it nothing of the cards.
             luck = int.from_bytes(block(self._game.state.seed, f"match/{index}", self._game.id)[:8])
             try:
                 bot.player.begin(luck)
             except Fault as fault:
-                self._blame(index, fault)
-        now = _CLOCK.now()
+                faults[index] = fault
+        # Together, so that no broken bot beats another by sitting later.
+        now = self._blame(faults) if faults else _CLOCK.now()
         self._game = self._game.with_clocks_restarted(now)
         while not self._game.ending:
             now = self._take_turn(now)
@@ -99,7 +123,7 @@ class _Table:
             try:
                 bot.player.finish(bot.next_line(), self._game.terms.move_time_ms / 1000)
             except Fault as fault:
-                self._blame(index, fault)
+                self._blame({index: fault})
             else:
                 self._conduct[index].output = bot.player.release()
         return WholeGame(self._game, self._conduct)
@@ -110,23 +134,40 @@ class _Table:
         index = min(movers)
         if self._game.seats[index].since != now:  # It could have moved earlier, but was not asked.
             self._game = self._game.with_seat(index, since=now)
+        bot = self._bots.get(index)
+        is_short = bot is not None and self._shorten_clock(index, bot, now)
         # In blackjack both seats may move. The one that waits is shown its turn when it is asked.
         self._show(movers - {index}, now)
-        game, bot = self._game, self._bots.get(index)
+        game = self._game
         if not bot:
             seat, started = game.seats[index], time.perf_counter()
             move = house_move(seat.name, game.state, index, seat.moves + 1)
             return self._play(index, move, now, time.perf_counter() - started)
-        line, seconds, started = bot.next_line(), (game.deadline(index) - now + GRACE_MS) / 1000, time.perf_counter()
+        line, allowed_s, started = bot.next_line(), (game.deadline(index) - now + GRACE_MS) / 1000, time.perf_counter()
         try:
-            fields = bot.player.ask(line, seconds)
+            fields = bot.player.ask(line, allowed_s)
             seconds = time.perf_counter() - started
+            bot.spent_ms += 1000 * seconds
+            if bot.spent_ms > self._game_time_ms + GRACE_MS:
+                return self._blame({index: self._out_of_game_time()})
             return self._play(index, _move_of(game.state.game, fields), now, seconds)
         except Fault as fault:
-            return self._blame(index, fault)
+            if fault.kind == "timeout" and time.perf_counter() - started > allowed_s + STALL_S:
+                raise ArenaFault("The machine stalled while a bot's clock was running.") from None
+            return self._blame({index: self._out_of_game_time() if is_short and fault.kind == "timeout" else fault})
         except (Unreadable, IllegalMove) as refusal:
             sent = json.dumps({name: value for name, value in fields.items() if value is not None})
-            return self._blame(index, Fault("illegal_move", f"It sent {sent[:200]}. {refusal}"))
+            return self._blame({index: Fault("illegal_move", f"It sent {sent[:200]}. {refusal}")})
+
+    def _shorten_clock(self, index: int, bot: _Correspondence, now: int) -> bool:
+        """To what is left of its time for the game, if that is less, so that its view shows the true deadline."""
+        excess = self._game.deadline(index) - now - (self._game_time_ms - bot.spent_ms)
+        if excess > 0:
+            self._game = self._game.with_seat(index, extra_ms=self._game.seats[index].extra_ms - round(excess))
+        return excess > 0
+
+    def _out_of_game_time(self) -> Fault:
+        return Fault("timeout", f"It passed the limit of {self._game_time_ms / 1000:g} s for all its moves in a game.")
 
     def _play(self, index: int, move: Move, asked_at: int, seconds: float) -> int:
         """Raises IllegalMove."""
@@ -150,17 +191,21 @@ class _Table:
                 bot.unsent.append(game_state_json(game.update_for(index, now)))
         self._game = game
 
-    def _blame(self, index: int, fault: Fault) -> int:
+    def _blame(self, faults: Mapping[int, Fault]) -> int:
         """Returns the time."""
-        bot, conduct, running = self._bots.pop(index), self._conduct[index], not self._game.ending
-        conduct.output = bot.player.release()
-        bot.player.stop()
-        view = json.loads(bot.last_sent) if bot.last_sent else None
-        conduct.fault = SeatFault(fault.kind, str(fault), view, running)
+        running = not self._game.ending
+        for index, fault in faults.items():
+            bot, conduct = self._bots.pop(index), self._conduct[index]
+            conduct.output = bot.player.release()
+            bot.player.stop()
+            view = json.loads(bot.last_sent) if bot.last_sent else None
+            conduct.fault = SeatFault(fault.kind, str(fault), view, running)
         now = _CLOCK.now()
         if running:
-            reason: Reason = "timeout" if fault.kind == "timeout" else "resigned"
-            self._game = self._game.after_forfeit(frozenset({index}), reason, now)
+            # In a record only a mover can time out, though any bot may be too slow to load.
+            seats, kinds = frozenset(faults), {fault.kind for fault in faults.values()}
+            reason: Reason = "timeout" if kinds == {"timeout"} and seats <= self._game.state.movers else "resigned"
+            self._game = self._game.after_forfeit(seats, reason, now)
         return now
 
 
