@@ -7,7 +7,7 @@ import typer
 from gamecore.catalog import broken_games
 from gamecore.errors import CroupierError
 
-from .commands import admin, demo, export, match, new, play, register, replay, serve, verify
+from .commands import admin, check_game, demo, export, match, new, new_game, play, register, replay, serve, verify
 
 app = typer.Typer(
     help="An arena where programs play card, dice and board games.",
@@ -23,7 +23,8 @@ def _group() -> None:
         typer.echo(f"croupier: {line}", err=True)
 
 
-for command in (demo, serve, new, match, register, play, replay, verify, export, admin):  # As a newcomer meets them.
+# As a newcomer meets them.
+for command in (demo, serve, new, match, register, play, replay, verify, export, admin, new_game, check_game):
     app.add_typer(command.app)
 
 
@@ -31,4 +32,4 @@ def main() -> None:
     try:
         app(prog_name="croupier")
     except CroupierError as error:
-        sys.exit(f"croupier: {error}")
+        sys.exit(1 if str(error) in broken_games().values() else f"croupier: {error}")  # That line has been shown.

@@ -10,11 +10,12 @@ from greenlet import getcurrent, greenlet
 from functions.timer.check_deadline import handler as check_deadline
 from gamecore.catalog import GAMES
 from gamecore.clock import timestamp
+from gamecore.kit.conformance import SPECTATOR, Trial
+from gamecore.kit.conformance.secrecy import twin_seed
 from gamecore.kit.style import Style
 from tests.simulation.memory_store import MemoryStore
 from tests.support.clock import FakeClock
 from tests.support.guests import Table
-from tests.support.random_play import PROFILES, SPECTATOR, TWIN_SEED
 from tests.support.world import World, event
 
 HOLDEM, BLACKJACK, FOUR_IN_A_ROW, LIARS_DICE = 21, 31, 41, 51  # Each stakes 10, and has 10 s for a move.
@@ -168,12 +169,12 @@ def test_a_cancel_that_beats_a_match_is_a_refund_and_no_game(world):
     assert (ann.balance, bob.balance, world.arena.listings.live()) == (20_000, 19_990, [])
 
 
-def running_games(profile, seat_counts):
+def running_games(trial, seat_counts):
     """Random games, each cut off at a seat's turn."""
     for number in count():
-        game = profile.play(number)
+        game = trial.play(number)
         cuts = [at for at, state in enumerate(game.states[:40]) if state.movers and at >= 4]
-        if game.seats in seat_counts and cuts and not any(step.leaving for step in game.steps):
+        if game.seats in seat_counts and cuts and not any(action.leaving for action in game.actions):
             yield game.up_to(Random(number).choice(cuts))
 
 
@@ -242,13 +243,14 @@ def test_games_that_differ_only_in_what_is_hidden_give_the_same_replies(name, se
         # A blackjack twin leaves out the other seat's hidden moves, and with them the polls that had no news.
         return [reply for reply, _ in groupby(replies)], world.arena.games.get(world.timers.started[0][0]).value.state
 
-    for game in islice(running_games(PROFILES[name], seat_counts), 2):
+    trial = Trial(GAMES[name])
+    for game in islice(running_games(trial, seat_counts), 2):
+        start, seed = game.states[0], twin_seed(game, viewer)
         with pytest.MonkeyPatch.context() as monkeypatch:
-            start = game.states[0]
-            replies, state = transcript(start, game.steps, start.seed, monkeypatch)
-            twin_steps = PROFILES[name].twin(game, viewer, monkeypatch, Random(1))
-            twin_replies, twin = transcript(start, twin_steps, TWIN_SEED, monkeypatch)
-            assert (state, twin.seed) == (game.states[-1], TWIN_SEED)
+            replies, state = transcript(start, game.actions, start.seed, monkeypatch)
+            with trial.checks.twin(game, viewer, seed, Random(1)) as twin:
+                twin_replies, twin_state = transcript(start, twin.actions, seed, monkeypatch)
+            assert (state, twin_state.seed) == (game.last, seed)
             assert twin_replies == replies
 
 

@@ -5,7 +5,6 @@ from gamecore.games.four_in_a_row.state import FourInARowMove
 from gamecore.kit.replay import ended_deals, replay
 from gamecore.kit.state import IllegalMove
 from gamecore.referee.replaying import steps_of
-from tests.support.random_play import PROFILES
 from tests.support.records import NAMES, after, new_game, played_on
 
 
@@ -19,7 +18,7 @@ def test_a_replay_ends_where_the_game_did(name, number):
     assert [(*step.seats, step.move) for step in steps if step.cause == "move"] == [
         (played.seat, played.move) for played in game.recent_moves
     ]
-    numbers = [PROFILES[name].number_of(deal) for deal in ended_deals(steps, revealed=True)]
+    numbers = [GAMES[name].part("checks").CHECKS.number_of(deal) for deal in ended_deals(steps, revealed=True)]
     assert numbers == list(range(1, len(numbers) + 1))
 
 

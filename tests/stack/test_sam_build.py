@@ -5,15 +5,20 @@ import os
 import subprocess
 import sys
 import threading
+import tomllib
+from contextlib import chdir
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from queue import SimpleQueue
 
 import pytest
 
+from croupier.new_game.package import write_package
 from dev.emulator.lambda_python import PYTHON, find_lambda_python, path_with
+from gamecore import catalog
 from tests.support.outside import CHECKOUT, missing, program
-from tests.support.stack import FUNCTIONS, handler_of, sample_event
+from tests.support.own_game import install_game, python_with
+from tests.support.stack import FUNCTIONS, sample_event
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="Lambda's native code is for Linux")]
 
@@ -49,7 +54,10 @@ class Built:
         self.python, self.build, self.runtime = python, folder / "build", folder / "runtime"
         self.layer, self.log = self.build / "GameCore" / "python", folder / "log"
         sam = Path(sys.executable).with_name("sam")
-        environment = os.environ | {"PATH": path_with(python)}
+        with chdir(folder):
+            write_package("high_card")
+        (folder / "games.txt").write_text(f"{folder / 'high_card'}\n")
+        environment = os.environ | {"PATH": path_with(python), "CROUPIER_GAMES_FILE": str(folder / "games.txt")}
         run(sam, "build", "--build-dir", self.build, "--cache-dir", folder / "cache", cwd=CHECKOUT, env=environment)
         pins = CHECKOUT / "constraints.txt"
         run(python, "-m", "pip", "install", "--target", self.runtime, "-c", pins, "awslambdaric", "botocore")
@@ -95,9 +103,19 @@ def test_the_built_stack_answers_under_the_lambda_runtime_client(quiet_sam, serv
     checked = sample_event("CheckDeadline") | {"GameId": offered["GameState"]["GameId"]}
     assert built.invoke("CheckDeadline", checked, variables) == {"Done": True}
     assert "/Api/MakeMove" in call("OpenApi")["paths"]
+
+    # The host's own game is in the layer, beside the built-in ones.
+    listed = json.loads((built.layer / "gamecore" / catalog.BUILT_LIST.name).read_text())
+    assert set(listed) == {*catalog.GAMES, "high_card"}
+    style = tomllib.loads((built.layer / "high_card" / "styles.toml").read_text())["style"][0]["id"]
+    offered = call("OfferGame", **login, GameStyleId=style, OpponentId="housebot-competition")
+    assert offered["GameState"]["Card"] in range(1, 11)
+
     # The page names a hash of all its files, so it differs if the build has dropped one.
     page = sample_event("WebPage")
-    assert built.invoke("WebPage", page, variables) == handler_of("WebPage")(page)
+    install_game(tmp_path / "laptop")
+    code = f"import json, functions.web.serve_page as page; print(json.dumps(page.handler({page!r})))"
+    assert built.invoke("WebPage", page, variables) == json.loads(python_with(tmp_path / "laptop", "-c", code).stdout)
 
     # Even at DEBUG, the log has Croupier's own lines and metrics, and no library's account of a stored item.
     lines = [json.loads(line) for line in built.log.read_text().splitlines() if line.startswith("{")]

@@ -1,14 +1,16 @@
 """The games that are installed: the built-in ones and a host's own, found alike through an entry-point group."""
 
 import json
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import redirect_stdout
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .errors import CroupierError
-from .kit.names import name_among
+from .kit.names import GAME_NAME, name_among
 from .kit.spec import GameSpec
 
 if TYPE_CHECKING:
@@ -28,8 +30,8 @@ class _Games(Mapping[str, GameSpec]):
     """The games that work, in order of type id. Asking for one loads no other built-in game."""
 
     def __getitem__(self, name: str) -> GameSpec:
-        if name in _locations() and _is_trusted(name):
-            return _spec(name)
+        if name in _locations() and _is_trusted(_locations()[name]):
+            return _spec(_locations()[name])
         return _checked()[0][name]
 
     def __iter__(self) -> Iterator[str]:
@@ -48,14 +50,21 @@ def game_named(typed: str) -> GameSpec:
     name = name_among(typed, _locations())
     if name is None:
         raise NoSuchGame(f"There is no game called {typed[:60]!r}. Choose one of: {', '.join(GAMES)}.")
-    if name not in GAMES:
-        raise NoSuchGame(broken_games()[name])
-    return GAMES[name]
+    if name in GAMES:
+        return GAMES[name]
+    if namesake := name_among(typed, GAMES):
+        return GAMES[namesake]
+    raise NoSuchGame(broken_games()[_locations()[name]])
+
+
+def installed_names() -> list[str]:
+    """Those of broken games too."""
+    return list(_locations())
 
 
 def broken_games() -> dict[str, str]:
-    """One line for each, by name."""
-    return {} if all(map(_is_trusted, _locations())) else _checked()[1]
+    """One line for each, by its entry point's value."""
+    return {} if all(_is_trusted(location) for _, location in _found()) else _checked()[1]
 
 
 def default_styles() -> "dict[int, Style]":
@@ -66,16 +75,43 @@ def default_style(style_id: int) -> "Style | None":
     return next((spec.styles[style_id] for spec in GAMES.values() if style_id in spec.style_ids), None)
 
 
+def sort_out(found: Iterable[tuple[str, str]]) -> tuple[dict[str, GameSpec], dict[str, str]]:
+    """From entry points' names and values: the games that work, by name, and a line for each of the rest, by value."""
+    working: list[GameSpec] = []
+    broken = {}
+    for name, location in _in_order(found):
+        try:
+            if not _is_trusted(location):
+                with redirect_stdout(sys.stderr):  # Standard output may be a command's JSON.
+                    _require_whole(name, _spec(location), working)
+        except (Exception, SystemExit) as error:
+            broken[location] = f"The game {name} is left out ({_cause(error)}). Mend it, or uninstall it."
+        else:
+            working.append(_spec(location))
+    return {spec.name: spec for spec in sorted(working, key=lambda spec: spec.type_id)}, broken
+
+
 @cache
-def _locations() -> dict[str, str]:
-    """Like "package:SPEC", by game."""
+def _found() -> list[tuple[str, str]]:
+    """Each game's name, and its location, like "package:SPEC"."""
     if _is_built():
-        return dict(json.loads(BUILT_LIST.read_bytes()))
+        return list(json.loads(BUILT_LIST.read_bytes()).items())
     from importlib.metadata import entry_points
 
-    # A built-in game comes last, so that no other takes its name.
-    found = sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: (_is_built_in(point.value), point.name))
-    return {point.name: point.value for point in found}
+    return _in_order((point.name, point.value) for point in entry_points(group=ENTRY_POINT_GROUP))
+
+
+def _in_order(found: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Of two games that clash the earlier is kept, so the built-in ones come first."""
+    return sorted(set(found), key=lambda game: (not _is_built_in(game[1]), game))
+
+
+@cache
+def _locations() -> dict[str, str]:
+    locations: dict[str, str] = {}
+    for name, location in _found():
+        locations.setdefault(name, location)
+    return locations
 
 
 @cache
@@ -87,48 +123,74 @@ def _is_built_in(location: str) -> bool:
     return location.startswith(f"{__package__}.games.")
 
 
-def _is_trusted(name: str) -> bool:
-    return _is_built() or _is_built_in(_locations()[name])
+def _is_trusted(location: str) -> bool:
+    return _is_built() or _is_built_in(location)
 
 
 @cache
-def _spec(name: str) -> GameSpec:
-    module, _, attribute = _locations()[name].partition(":")
+def _spec(location: str) -> GameSpec:
+    module, _, attribute = location.partition(":")
     spec: GameSpec = getattr(import_module(module), attribute)
     return spec
 
 
 @cache
 def _checked() -> tuple[dict[str, GameSpec], dict[str, str]]:
-    """The games that work, and a line for each of the rest."""
-    working = [_spec(name) for name in _locations() if _is_trusted(name)]
-    broken = {}
-    for name in (name for name in _locations() if not _is_trusted(name)):
-        try:
-            _require_whole(name, working)
-        except (Exception, SystemExit) as error:
-            cause = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(".")
-            broken[name] = f"The game {name} is left out, as it does not load ({cause}). Mend it, or uninstall it."
-        else:
-            working.append(_spec(name))
-    return {spec.name: spec for spec in sorted(working, key=lambda spec: spec.type_id)}, broken
+    return sort_out(_found())
 
 
-def _require_whole(name: str, others: list[GameSpec]) -> None:
+class _Unfit(Exception):
+    """A game loads, but is not what Croupier needs."""
+
+
+def _cause(error: BaseException) -> str:
+    from .kit.faults import in_one_line
+
+    return str(error) if isinstance(error, _Unfit) else in_one_line(error)
+
+
+def _require_whole(name: str, spec: GameSpec, others: list[GameSpec]) -> None:
     """A host's game is loaded whole, so that a fault shows now and not in the middle of a game."""
-    spec = _spec(name)
     if not isinstance(spec, GameSpec) or spec.name != name:
-        raise TypeError(f"its entry point must be a GameSpec whose name is {name!r}")
-    if spec.free_style not in spec.styles or spec.styles[spec.free_style].stake:
-        raise ValueError("its free_style must be one of its styles, with no stake")
-    if min(spec.type_id, *spec.styles) < FIRST_OWN_ID:
-        raise ValueError(f"its type_id and its styles' ids must be {FIRST_OWN_ID} or more")
-    for other in others:
-        if other.type_id == spec.type_id or other.style_ids & spec.style_ids:
-            raise ValueError(f"{other.name} has the same type_id, or a style with the same id")
+        raise _Unfit(f"its entry point must be a GameSpec whose name is {name!r}")
+    if not GAME_NAME.fullmatch(name):
+        raise _Unfit("its name must be lower-case words, joined by underscores")
+    if taken := name_among(name, (other.name for other in others)):
+        raise _Unfit(f"the package {spec.package} gives it the name of another game, {taken}")
+    for file in "state.py", "wire.py", "house.py", "drawing.py", "starter.py", "styles.toml":
+        if not spec.file(file).is_file():
+            raise _Unfit(f"it has no {file}")
+    _require_parts(spec)
+    _require_own_ids(spec, others)
+
+
+def _require_parts(spec: GameSpec) -> None:
+    if unwritten := spec.state_type.__abstractmethods__ | spec.wire.move.__abstractmethods__:
+        raise _Unfit(f"it does not implement {', '.join(sorted(unwritten))}")
+    if 2 not in spec.seat_counts:
+        raise _Unfit("its seat_counts must include 2")
     for model in spec.wire.state, spec.wire.move, spec.wire.spectator_view:
         model.model_rebuild()
     for bot in "practise", "competition":
-        getattr(spec.part("house"), bot)
-    spec.part("drawing")
-    spec.file("starter.py").stat()
+        if not hasattr(spec.part("house"), bot):
+            raise _Unfit(f"house.py has no {bot}")
+    if not spec.draw_view and not (spec.file("page.js").is_file() and hasattr(spec.part("drawing"), "draw_step")):
+        raise _Unfit("drawing.py has no draw_view")
+
+
+def _require_own_ids(spec: GameSpec, others: list[GameSpec]) -> None:
+    from .kit.style_file import BadStyles
+
+    try:
+        styles = spec.styles
+    except BadStyles as error:
+        raise _Unfit(f"styles.toml: {error}") from None
+    if spec.free_style not in styles or styles[spec.free_style].stake:
+        raise _Unfit("its free_style must be one of its styles, with no stake")
+    if min(spec.type_id, *styles) < FIRST_OWN_ID:
+        raise _Unfit(f"its type_id and its styles' ids must be {FIRST_OWN_ID} or more")
+    for other in others:
+        if other.type_id == spec.type_id:
+            raise _Unfit(f"{other.name} has the same type_id, {spec.type_id}")
+        if shared := other.style_ids & spec.style_ids:
+            raise _Unfit(f"{other.name} also has a style {min(shared)}")

@@ -1,18 +1,13 @@
-"""A game as plain text, with every card face up. Each game's module draws one step of a replay."""
+"""A game as plain text, with every card face up. Each game's module draws one step of a replay, or one view."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from croupier.text import printable
 from gamecore.catalog import GAMES
-from gamecore.kit.drawing import aside
-from gamecore.kit.replay import Step
-from gamecore.kit.state import AnyState
+from gamecore.kit.drawing import aside, step_lines
 from gamecore.referee.record import EndedRecord, Record
 
 from .replaying import replay_record, with_seed
-
-# Takes the state before the step (None at the start), the step, and the players' names.
-Draw = Callable[[AnyState | None, Step, Sequence[str]], Iterator[str]]
 
 _FORFEITS = {"TIMEOUT": "out of time", "RESIGNED": "resigned", "DISQUALIFIED": "disqualified"}
 
@@ -22,12 +17,11 @@ def draw_record(record: Record) -> Iterator[str]:
     record, _ = with_seed(record)
     spec = GAMES[record.game]
     steps = list(replay_record(record))
-    draw: Draw = spec.part("drawing").draw_step
     names, forfeits, before = _names(record), iter(record.forfeits), None
     seats = ", ".join(f"{printable(name)} (seat {seat})" for seat, name in enumerate(record.players))
     yield f"Game {record.game_id}, {spec.title}: {seats}"
     for step in steps:
-        lines = list(draw(before, step, names))
+        lines = ["\n".join(map(printable, text.split("\n"))) for text in step_lines(spec, before, step, names)]
         if step.cause == "forfeit" and (cause := _FORFEITS.get(next(forfeits).reason)):
             lines[:0] = (aside(f"{names[seat]}: {cause}") for seat in step.seats)
         if lines:

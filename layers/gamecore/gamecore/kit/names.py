@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+GAME_NAME = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
+
 
 def name_among(typed: str, names: Iterable[str]) -> str | None:
     """Forgives case, spaces and punctuation."""

@@ -1,6 +1,6 @@
 """What a game's package tells Croupier. Importing a spec loads none of the game's parts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
@@ -22,9 +22,11 @@ class GameSpec:
     state.py     the rules: a subclass of `State`
     wire.py      `WIRE`, the models that bots and spectators get
     house.py     `practise(view, luck)` and `competition(view, luck)`
-    drawing.py   the game as text
+    drawing.py   `draw_view(view, names)`, a spectator's view as text, and if it likes `draw_step(before, step, names)`
     starter.py   the bot that `croupier new` writes
     styles.toml  the default styles
+    checks.py    `CHECKS`, what `croupier check-game` must be told
+    page.js      optional: it draws the game on the page, and drawing.py may then have `draw_step` alone
     """
 
     name: str  # In lower case, with underscores between words.
@@ -55,6 +57,11 @@ class GameSpec:
     def wire(self) -> "WireGame":
         wire: WireGame = self.part("wire").WIRE
         return wire
+
+    @cached_property
+    def draw_view(self) -> Callable[[Any, Sequence[str]], str] | None:
+        """Takes a `State.spectator_view`, and the players' names by seat."""
+        return getattr(self.part("drawing"), "draw_view", None)
 
     @cached_property
     def style_ids(self) -> frozenset[int]:

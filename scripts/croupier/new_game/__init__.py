@@ -1,0 +1,1 @@
+"""The package that `croupier new-game` writes."""

@@ -1,0 +1,41 @@
+"""The game that `croupier new-game` writes, installed as pip would leave it, in a folder for a process's path."""
+
+import os
+import subprocess
+import sys
+
+from croupier.new_game.package import package_files
+
+
+def install_game(folder, name="high_card", edits=()):
+    """Each edit is a file of the package, some text in it and what replaces that. Returns the package's folder."""
+    package = folder / name
+    package.mkdir(parents=True)
+    for path, text in package_files(name).items():
+        if path.parts[0] == "src":
+            (package / path.name).write_text(text, encoding="utf-8")
+    for file, old, new in edits:
+        edit(package / file, old, new)
+    add_entry_point(folder, name, f"{name}:SPEC")
+    return package
+
+
+def edit(file, old, new):
+    text = file.read_text(encoding="utf-8")
+    assert old in text, f"{file.name} has no {old!r}"
+    file.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def add_entry_point(folder, name, location):
+    distribution = location.partition(":")[0]
+    info = folder / f"{distribution}-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text(f"Name: {distribution}\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(f"[croupier.games]\n{name} = {location}\n")
+
+
+def python_with(folder, *arguments):
+    """Runs in `folder`, with the games that are installed there."""
+    environment = os.environ | {"PYTHONPATH": str(folder), "CROUPIER_CONFIG_DIR": str(folder / "config")}
+    command = [sys.executable, "-P", *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=300)
