@@ -1,4 +1,4 @@
-"""For the layer's Makefile: checks the host's games, and writes the list of all games into the folder that is named.
+"""For the layer's Makefile: checks the host's games, and writes what the catalog reads into the folder that is named.
 
 Only the layer's libraries are on the path, so a game that needs any other fails here and not in the stack.
 """
@@ -29,6 +29,10 @@ def main(folder: Path) -> None:
     for name, _ in own:
         for promise, fault in broken_promises(Trial(working[name])).items():
             sys.exit(f"The game {name} breaks a promise: {promise}.\n{fault}")
+    if own:
+        from gamecore.protocols.openapi.document import document_text  # Importing it reads the catalog.
+
+        (folder / catalog.BUILT_DESCRIPTION.name).write_text(document_text(), encoding="utf-8")
 
 
 if __name__ == "__main__":

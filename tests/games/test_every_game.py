@@ -1,4 +1,4 @@
-"""Every built-in game keeps every promise. tests/kit/test_conformance.py shows that each promise can be broken."""
+"""Every built-in game keeps every promise. tests/own_games/test_check_game.py shows that each promise can be broken."""
 
 import pytest
 

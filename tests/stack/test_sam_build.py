@@ -110,10 +110,13 @@ def test_the_built_stack_answers_under_the_lambda_runtime_client(quiet_sam, serv
     style = tomllib.loads((built.layer / "high_card" / "styles.toml").read_text())["style"][0]["id"]
     offered = call("OfferGame", **login, GameStyleId=style, OpponentId="housebot-competition")
     assert offered["GameState"]["Card"] in range(1, 11)
+    assert (
+        "1 to 10" in call("OpenApi")["components"]["schemas"]["HighCardSeatState"]["properties"]["Card"]["description"]
+    )
 
     # The page names a hash of all its files, so it differs if the build has dropped one.
     page = sample_event("WebPage")
-    install_game(tmp_path / "laptop")
+    install_game(tmp_path / "laptop", first_id=style)
     code = f"import json, functions.web.serve_page as page; print(json.dumps(page.handler({page!r})))"
     assert built.invoke("WebPage", page, variables) == json.loads(python_with(tmp_path / "laptop", "-c", code).stdout)
 

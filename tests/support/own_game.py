@@ -6,12 +6,14 @@ import sys
 
 from croupier.new_game.package import package_files
 
+FIRST_ID = 5000  # Of its type and its free style. The next style has a stake of 10.
 
-def install_game(folder, name="high_card", edits=()):
+
+def install_game(folder, name="high_card", edits=(), first_id=FIRST_ID):
     """Each edit is a file of the package, some text in it and what replaces that. Returns the package's folder."""
     package = folder / name
     package.mkdir(parents=True)
-    for path, text in package_files(name).items():
+    for path, text in package_files(name, first_id).items():
         if path.parts[0] == "src":
             (package / path.name).write_text(text, encoding="utf-8")
     for file, old, new in edits:

@@ -20,6 +20,7 @@ ENTRY_POINT_GROUP = "croupier.games"
 FIRST_OWN_ID = 1000  # Type and style ids below it are kept for built-in games, and for hosts' styles files.
 # The layer's build checks the games and writes this, so that no cold start looks for them.
 BUILT_LIST = Path(__file__).with_name("installed_games.json")
+BUILT_DESCRIPTION = Path(__file__).with_name("installed_openapi.json")  # Only if the host has games of their own.
 
 
 class NoSuchGame(CroupierError):
@@ -60,6 +61,11 @@ def game_named(typed: str) -> GameSpec:
 def installed_names() -> list[str]:
     """Those of broken games too."""
     return list(_locations())
+
+
+def own_games() -> list[GameSpec]:
+    """The host's, that work."""
+    return [GAMES[name] for name, location in _locations().items() if not _is_built_in(location) and name in GAMES]
 
 
 def broken_games() -> dict[str, str]:

@@ -23,7 +23,7 @@ def write_package(name: str) -> None:
     """To ./NAME, whole or not at all. Raises CroupierError."""
     folder = Path(name)
     _require_free(name)
-    files = package_files(name)
+    files = package_files(name, _first_free_id(name))
     try:
         folder.mkdir()
         try:
@@ -37,8 +37,8 @@ def write_package(name: str) -> None:
         raise CroupierError(f"Can't write {name}/: {error.strerror}. Run this in another folder.") from None
 
 
-def package_files(name: str) -> dict[Path, str]:
-    first_id, title = _first_id(name), name.replace("_", " ").title()
+def package_files(name: str, first_id: int) -> dict[Path, str]:
+    title = name.replace("_", " ").title()
     values = {
         "name": name,
         "title": title,
@@ -76,7 +76,7 @@ def _require_free(name: str) -> None:
         raise CroupierError(f"Python already has a module or keyword called {name}. Choose another name.")
 
 
-def _first_id(name: str) -> int:
+def _first_free_id(name: str) -> int:
     """From the name, so that games written by strangers are unlikely to clash."""
     first = FIRST_OWN_ID + _IDS_PER_GAME * (zlib.crc32(name.encode()) % 99_900)
     taken = {*default_styles(), *(spec.type_id for spec in GAMES.values())}

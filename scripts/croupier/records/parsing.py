@@ -22,7 +22,7 @@ def parse_record(fields: object, origin: str) -> Record:
     if not isinstance(fields, dict) or "GameId" not in fields or not isinstance(game := fields.get("Game"), str):
         raise CroupierError(f"{origin} is not a game's record. Save one with `croupier export`.")
     if game not in GAMES:
-        raise CroupierError(f"{origin} is a record of {game[:40]!r}, a game that this version of Croupier lacks.")
+        raise CroupierError(f"{origin} is a record of {game[:40]!r}, a game that is not installed here.")
     try:
         return record_model(game, ended=fields.get("Status") != "RUNNING").model_validate(fields)
     except ValidationError as error:

@@ -7,8 +7,8 @@ import pytest
 from jsonschema import Draft202012Validator, ValidationError
 
 from croupier.server.template import load_template
-from dev.openapi.document import document_text
 from functions.public.openapi import DOCUMENT
+from gamecore.protocols.openapi.document import document_text
 from gamecore.store.base import Unavailable
 from tests.support import guests
 from tests.support.resigning import resign_after
@@ -87,7 +87,7 @@ def test_it_is_valid_openapi():
 def test_it_has_exactly_the_routes_of_the_template():
     described = {(method, path) for path, operations in DESCRIPTION["paths"].items() for method in operations}
     assert described == {(method, path) for _, method, path in ROUTES}, (
-        "Add the route to scripts/dev/openapi/routes.py."
+        "Add the route to gamecore/protocols/openapi/routes.py."
     )
 
 

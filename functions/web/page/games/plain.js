@@ -45,13 +45,14 @@ function moveWords(move) {
 
 function table(view, scene) {
   const field = ([name, value]) => [h("dt", spaced(name)), h("dd", valueWords(value))];
+  const text = scene.text || view.Text; // A spectator's, or a seat's own.
   return h(
     "div.text-table",
     h(
       "div.actions",
       scene.names.map((_, seat) => plate(scene, seat, {})),
     ),
-    scene.text ? h("pre.scroll", scene.text) : h("dl.fields", Object.entries(view).map(field)),
+    text ? h("pre.scroll", text) : h("dl.fields", Object.entries(view).map(field)),
   );
 }
 

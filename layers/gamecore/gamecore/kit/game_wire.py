@@ -13,7 +13,10 @@ EndReason = Literal["FINISHED", "TIMEOUT", "RESIGNED", "DISQUALIFIED", "VOID"]
 
 
 class GameState(PascalModel):
-    """What a seat sees. Each game adds the fields of its view, under the view's own attribute names."""
+    """What a seat sees. Each game adds the fields of its view, under the view's own attribute names.
+
+    For a game with no page.js, the page shows `Text` and makes buttons of `LegalMoves`, if the game adds them.
+    """
 
     game_id: int
     game_status: GameStatus

@@ -118,7 +118,7 @@ def record_model(game: str, *, ended: bool) -> type[Record]:
 
 
 def moves_hash(moves: Iterable[tuple[int, WireMove]]) -> str:
-    """Some changes to a move leave no other trace, such as to a blackjack bet that was then doubled to the stack."""
+    """Some changes to a move leave no other trace, such as to a bet that was then doubled to the stack."""
     pairs = [(seat, move.model_dump(exclude_none=True)) for seat, move in moves]
     return hashlib.sha256(json.dumps(pairs, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 

@@ -68,7 +68,9 @@ class Trial:
 
     @cached_property
     def games(self) -> list[Playout]:
-        return [self.play(number) for number in self.numbers]
+        """More than were asked for, if it takes more to have each seat count with each of the rules."""
+        count = max(len(self.numbers), len(self.spec.seat_counts) * len(self.rules))
+        return [self.play(self.numbers.start + number) for number in range(count)]
 
     def start(self, rules: Any, seats: int, luck: Random) -> Playout:
         game = Playout(seats, [], [self.spec.state_type.start(rules, luck.randbytes(32).hex(), seats)])

@@ -7,9 +7,7 @@ from operator import or_
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, RootModel, create_model
-from pydantic.alias_generators import to_pascal
 
-from functions.four_in_a_row.dispatch import HANDLERS
 from gamecore.catalog import GAMES
 from gamecore.protocols.bot_api import requests as bot
 from gamecore.protocols.guests.four_in_a_row import replies as four_replies
@@ -24,7 +22,7 @@ from gamecore.referee import frames, record
 Models = Sequence[type[BaseModel]]
 
 TAGS = {
-    "Bot API": "All four games, for registered bots. A refusal has its own Result, mostly with HTTP 200.",
+    "Bot API": "Every game, for registered bots. A refusal has its own Result, mostly with HTTP 200.",
     "Four in a Row": "For guests, who need no account. A refusal has its own status, with HTTP 200.",
     "Liar's Dice": "For two to six guests, who need no account.",
     "Public": "Read-only, and open to anyone.",
@@ -103,7 +101,15 @@ class OpenApiDocument(RootModel[dict[str, Any]]):
     """Get this description."""
 
 
-_FOUR_CALLS = [getattr(four, to_pascal(name)) for name in HANDLERS]
+_FOUR_CALLS = (
+    four.PairingRequest,
+    four.CheckPairing,
+    four.PlaceToken,
+    four.WhoseTurn,
+    four.Disconnect,
+    four.RequestBoardState,
+    four.GameState,
+)
 _RECORDS = [record.record_model(game, ended=ended) for game in GAMES for ended in (False, True)]
 
 ROUTES = (

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import CoreModeRef, CoreRef, DefsRef, GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import ModelSchema
 
-from gamecore.catalog import GAMES
+from gamecore.catalog import GAMES, own_games
 from gamecore.kit.game_wire import GameState
 from gamecore.protocols.guests.four_in_a_row import replies as four_replies
 
@@ -19,7 +19,11 @@ _GUEST_MODULE = re.compile(rf"gamecore\.protocols\.guests\.({'|'.join(_PREFIXES)
 class WireSchemas(GenerateJsonSchema):
     def get_defs_ref(self, core_mode_ref: CoreModeRef) -> DefsRef:
         ref, mode = core_mode_ref
-        return super().get_defs_ref((CoreRef(_GUEST_MODULE.sub(lambda found: _PREFIXES[found[1]], ref)), mode))
+        name = _GUEST_MODULE.sub(lambda found: _PREFIXES[found[1]], ref)
+        for spec in own_games():
+            # A clash of names would rename a built-in game's model, and with it a generated client's class.
+            name = re.sub(rf"(?<![\w.]){re.escape(spec.package)}\.(\w+\.)*", spec.class_prefix, name)
+        return super().get_defs_ref((CoreRef(name), mode))
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
