@@ -74,6 +74,13 @@ def _skip_breakpoint(*_: object, **__: object) -> None:
     print("A match skips breakpoint(). To stop there: croupier replay GAME --bot FILE --move N", file=sys.stderr)
 
 
+def prepare() -> None:
+    """Does ahead what each bot's process would, for the sandbox, which copies one process for them all."""
+    for spec in GAMES.values():
+        for model in spec.wire.state, move_class(spec):
+            model.model_rebuild()
+
+
 def main() -> None:
     # The pipes move out of the bot's way: its prints go to standard error, and it reads nothing.
     lines, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", buffering=1)

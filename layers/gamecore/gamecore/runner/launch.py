@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, Protocol
 
 
 class Start(NamedTuple):
@@ -16,16 +16,31 @@ class Start(NamedTuple):
     environment: Mapping[str, str]  # What the runner adds to whatever the launcher gives.
 
 
+class Process(Protocol):
+    """What the runner needs of a `Popen`. A bot in the sandbox is not the runner's own child."""
+
+    @property
+    def pid(self) -> int: ...
+    @property
+    def stdin(self) -> IO[bytes] | None: ...
+    @property
+    def stdout(self) -> IO[bytes] | None: ...
+    @property
+    def stderr(self) -> IO[bytes] | None: ...
+    def poll(self) -> int | None: ...
+    def wait(self, timeout: float | None = None) -> int: ...
+
+
 class Child:
     """A running bot. `process` has pipes for its input and output, and for its errors unless those are shown live."""
 
     max_output_bytes: int | None = None  # Writing more than this to standard error is a fault.
 
-    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+    def __init__(self, process: Process) -> None:
         self.process = process
 
     def pause(self) -> None:
-        """Called when it has answered, and so has nothing to do."""
+        """Called when it has answered, and so has nothing to do. May raise Fault."""
 
     def resume(self) -> None:
         """Called before each line that it is sent, paused or not."""
@@ -40,7 +55,8 @@ class Child:
         """With all that it has started. It may have ended already, and any thread may call this."""
         if sys.platform == "win32":
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.process.pid)], capture_output=True, check=False)
-            self.process.kill()
+            with suppress(OSError):
+                os.kill(self.process.pid, signal.SIGTERM)
         else:
             # macOS refuses to signal a group whose members have all exited.
             with suppress(ProcessLookupError, PermissionError):

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+MAX_THREADS = 64
+MAX_OPEN_FILES = 128
+
 
 @dataclass(frozen=True)
 class Limits:

@@ -2,12 +2,13 @@
 
 import os
 import select
-import subprocess
 import sys
 from contextlib import suppress
 from queue import Empty, Queue, SimpleQueue
 from threading import Thread
 from typing import IO, Protocol
+
+from .launch import Process
 
 _READ_BYTES = 64 * 1024
 
@@ -28,7 +29,7 @@ class Pipes(Protocol):
         """After the process has been killed."""
 
 
-def pipes_of(process: "subprocess.Popen[bytes]") -> Pipes:
+def pipes_of(process: Process) -> Pipes:
     assert process.stdin and process.stdout  # noqa: PT018
     kind = ThreadedPipes if sys.platform == "win32" else PolledPipes
     return kind(process.stdin, process.stdout, process.stderr)

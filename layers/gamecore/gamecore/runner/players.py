@@ -19,6 +19,7 @@ from .programs import CommandProgram, Program, PythonProgram
 
 LOAD_TIME_S = 60
 START_TIME_S = 2
+PYTHON_HOST = (sys.executable, "-P", "-m", "croupier.match.python_host")
 # The order of a Python set must not differ from run to run, and a print must arrive before a hang.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}
 
@@ -96,7 +97,7 @@ class PythonPlayer(Player):
     """One process for many games, as starting Python and importing libraries is slow."""
 
     def __init__(self, program: PythonProgram, launch: Launch) -> None:
-        command = sys.executable, "-P", "-m", "croupier.match.python_host", program.file
+        command = *PYTHON_HOST, program.file
         super().__init__(Start(command, program.folder, _ENVIRONMENT), launch)
 
     def begin(self, luck: int) -> str:
