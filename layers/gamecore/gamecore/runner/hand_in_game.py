@@ -55,7 +55,7 @@ def play_hand_in_game(
         except CroupierError as error:
             return _Broken(str(error))
 
-    contestants = [Contestant(name, folder and player_of(name, folder)) for name, folder in entries]
+    contestants = [Contestant(name, player_of(name, folder) if folder else None) for name, folder in entries]
     try:
         played = play_whole_game(game_id, contestants, terms, spec, rules, seed, game_time_ms=1000 * limits.game_time_s)
     finally:

@@ -22,6 +22,7 @@ START_TIME_S = 2
 PYTHON_HOST = (sys.executable, "-P", "-m", "croupier.match.python_host")
 # The order of a Python set must not differ from run to run, and a print must arrive before a hang.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}
+_GARBLED = "It garbled the answer that carries its move."
 
 
 class Player(ABC):
@@ -102,11 +103,14 @@ class PythonPlayer(Player):
 
     def begin(self, luck: int) -> str:
         self._process = self._process or BotProcess(self._start, self._launch)
-        game: str = self._call(json.dumps({"Load": luck}).encode(), LOAD_TIME_S)["Game"]
+        game = self._call(json.dumps({"Load": luck}).encode(), LOAD_TIME_S).get("Game")
+        if not isinstance(game, str):
+            raise Fault("crash", _GARBLED)
         return game
 
     def ask(self, line: bytes, seconds: float) -> dict[str, Any]:
-        fields: dict[str, Any] = self._call(line, seconds)["Move"]
+        if not isinstance(fields := self._call(line, seconds).get("Move"), dict):
+            raise Fault("crash", _GARBLED)
         return fields
 
     def finish(self, line: bytes, seconds: float) -> None:
@@ -115,9 +119,14 @@ class PythonPlayer(Player):
     def _call(self, line: bytes, seconds: float) -> dict[str, Any]:
         assert self._process
         self._process.send(line)
-        answer: dict[str, Any] = json.loads(self._process.receive(time.monotonic() + seconds))
+        try:  # The bot shares the host's process, so the answer is no more to be trusted than the bot.
+            answer = from_json(self._process.receive(time.monotonic() + seconds), allow_inf_nan=False)
+        except ValueError:
+            answer = None
+        if not isinstance(answer, dict):
+            raise Fault("crash", _GARBLED)
         if "Fault" in answer:
-            raise Fault(answer["Fault"], answer["Reason"])
+            raise Fault("illegal_move" if answer["Fault"] == "illegal_move" else "crash", str(answer.get("Reason")))
         return answer
 
 

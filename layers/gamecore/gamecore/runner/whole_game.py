@@ -110,7 +110,8 @@ class _Table:
             # One-way, so that the bot's luck tells it nothing of the cards.
             luck = int.from_bytes(block(self._game.state.seed, f"match/{index}", self._game.id)[:8])
             try:
-                bot.player.begin(luck)
+                if (named := bot.player.begin(luck)) and named != self._game.state.game:
+                    raise Fault("crash", f"It plays {named[:40]}, and this game is {self._game.state.game}.")
             except Fault as fault:
                 faults[index] = fault
         # Together, so that no broken bot beats another by sitting later.

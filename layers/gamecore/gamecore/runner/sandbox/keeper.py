@@ -42,7 +42,7 @@ def keep(arena: socket.socket, prepared: Prepared) -> NoReturn:
     """Tells the arena when the bot is ready, and how it ended. It ends the bot as soon as the arena hangs up."""
     try:
         fields, pipes = messages.receive(arena)
-        order = _Order(**fields | {"limits": Limits(**fields["limits"])})
+        order = _Order(limits=Limits(**fields.pop("limits")), **fields)
         os.sched_setaffinity(0, order.cores)
         if not os.geteuid():
             entering.open_to_nobody(Path(order.folder))
@@ -62,7 +62,7 @@ def keep(arena: socket.socket, prepared: Prepared) -> NoReturn:
 
 @contextmanager
 def _sandbox(order: _Order, prepared: Prepared) -> Iterator[int]:
-    """Yields a pidfd of its first process: `cat`, whose echo shows that all is set up, and which ends with its input."""
+    """Yields a pidfd of its first process: `cat`, whose echo shows that all is set up. It ends with its input."""
     words = layout.arguments(prepared.shared, Path(order.folder), order.limits)
     if order.interpreters is not None:
         words += layout.command_arguments(prepared.shared, order.command[0], order.interpreters)
@@ -85,7 +85,7 @@ def _attend(pid: int, arena: socket.socket) -> None:
         waited = os.waitid(os.P_PID, pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         if waited and waited.si_code == os.CLD_STOPPED:
             messages.send(arena, {"pid": pid}, [bot, os.open(layout.SCRATCH, os.O_PATH)])
-            select.select([arena, bot], [], [])
+            select.select([arena.fileno(), bot], [], [])
     finally:
         os.kill(pid, signal.SIGKILL)
         _, status, usage = os.wait4(pid, 0)

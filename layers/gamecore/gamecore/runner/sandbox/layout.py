@@ -23,7 +23,7 @@ _SYSTEM = """
 
 def shared_paths(packages: Iterable[str]) -> list[Path]:
     """What every bot may read: the system's libraries, this Python's, and these imported packages."""
-    paths = [*_SYSTEM.split(), sysconfig.get_path("stdlib"), Path(sys.base_prefix, "lib"), *site.getsitepackages()]
+    paths = [*_SYSTEM.split(), sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib", *site.getsitepackages()]
     if site.ENABLE_USER_SITE:
         paths.append(site.getusersitepackages())
     for module in (sys.modules[name] for name in packages):
@@ -52,6 +52,7 @@ def command_arguments(shared: list[Path], program: str, interpreters: Mapping[st
     files = [Path(path) for path in interpreters.values()]
     files += [library.parent for file in files for library in file.parent.parent.glob("lib/libnode.so*")]
     words = _binds([path for path in _outermost([*shared, *files]) if path not in shared])
+    words += ["--dir", _INTERPRETERS, "--dir", "/proc", "--dir", "/proc/self"]
     for name, path in interpreters.items():
         words += ["--symlink", path, f"{_INTERPRETERS}/{name}"]
     # Programs find their libraries and data through this link.

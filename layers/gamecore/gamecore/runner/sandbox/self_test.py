@@ -81,11 +81,15 @@ def _what_is_lacking() -> str | None:
 
 def _escapes(launcher: Launcher) -> list[str]:
     """Raises ArenaFault."""
-    with TemporaryDirectory(prefix="croupier-") as home, socket.create_server(("127.0.0.1", 0)) as server:
+    with (
+        TemporaryDirectory(prefix="croupier-") as home,
+        socket.create_server(("127.0.0.1", 0)) as server,
+        subprocess.Popen(["/bin/cat"], stdin=subprocess.PIPE) as neighbour,
+    ):
         folder, secret = Path(home, "bot"), Path(home, "secret")
         folder.mkdir()
         secret.touch()
-        targets = {"secret": str(secret), "port": server.getsockname()[1], "pid": os.getpid()}
+        targets = {"secret": str(secret), "port": server.getsockname()[1], "pid": neighbour.pid}
         (folder / BOT_FILE).write_text(_PROBE.format(game=next(iter(GAMES)), **targets), encoding="utf-8")
         player, ending = player_for(read_folder(folder, ""), lambda start: launcher(start, Limits())), ""
         try:
@@ -93,6 +97,7 @@ def _escapes(launcher: Launcher) -> list[str]:
         except Fault as fault:  # As it should, at the fork.
             ending = str(fault)
         finally:
+            neighbour.kill()
             lines = player.release().splitlines()
             player.stop()
     if "Forking" not in lines:
