@@ -14,15 +14,13 @@ def get(world, function, game_id):
     return world.invoke(f"public.{function}", event(method="GET", path_parameters={"id": str(game_id)}))
 
 
-def test_a_record_ranks_every_seat_even_if_its_state_lost_the_order_of_going_out(sqlite_world):
+def test_a_record_ranks_every_seat(sqlite_world):
     game = new_game("liars_dice", names=NAMES[:3])
     for seat in 2, 0:
         game = game.after_forfeit(frozenset({seat}), "resigned", 0)
-    migrated = replace(game, id=7, state=replace(game.state, out=()), interludes_passed=None)
-    for each in game, migrated:
-        sqlite_world.arena.games.create(each, [])
-        found = get(sqlite_world, "game", each.id)
-        assert (found["Winner"], found["Ranks"], found["Payoffs"]) == (1, [2, 1, 3], [0, 1, -1])
+    sqlite_world.arena.games.create(game, [])
+    found = get(sqlite_world, "game", game.id)
+    assert (found["Winner"], found["Ranks"], found["Payoffs"]) == (1, [2, 1, 3], [0, 1, -1])
 
 
 def test_a_game_that_is_struck_off_after_it_finished_says_so(sqlite_world):

@@ -6,11 +6,10 @@ import pytest
 
 from gamecore.arena.results.ratings import Ratings
 from gamecore.arena.results.spectators import Spectators
-from gamecore.arena.tournaments import availability
+from gamecore.arena.tournaments import availability, tournaments
 from gamecore.arena.tournaments.director import Director
 from gamecore.arena.tournaments.formats import round_robin
 from gamecore.arena.tournaments.pairing import Pairing
-from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.catalog import GAMES
 from gamecore.referee.game import Game
 from gamecore.store.base import Delete
@@ -20,7 +19,7 @@ from tests.simulation.simulation import simulate
 pytestmark = pytest.mark.slow
 
 updates, deadline, results = Ratings.updates, Game.deadline, Pairing.results
-opponents_left, stored = Pairing.opponents_left, Tournaments.stored
+opponents_left = Pairing.opponents_left
 WRONG_RATINGS, WRONG_STANDINGS = "ratings are not what", "not the recount"
 WRONG_TIME = "was available for"
 
@@ -41,7 +40,7 @@ MUTATIONS = {
         "each rating once",
     ),
     "a pairing has an extra game": (
-        (Tournaments, "stored", lambda *args: _with_an_extra_game(stored(*args))),
+        (tournaments, "_known", lambda *args, real=tournaments._known: _with_an_extra_game(real(*args))),
         "too many",
     ),
     "one team always sits first": (

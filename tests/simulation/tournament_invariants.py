@@ -31,7 +31,7 @@ class PairingsKeepTheirTerms(Invariant):
             if game.in_tournament:
                 self._take_turn(game)
         due = Counter(
-            (teams[seat], teams[1 - seat], turn, game.id, game.points(seat), effort(game, seat))
+            (teams[seat], teams[1 - seat], turn, game.id, game.points(seat), effort(game, seat), _timed_out(game, seat))
             for turns in self._turns.values()
             for turn, game in turns.items()
             for teams in [self.ledger.teams_in(game)]
@@ -284,3 +284,7 @@ def _award(own, other):
 
 def _is_disqualified(cup, team):
     return cup["teams"][team].get("disqualified", False)
+
+
+def _timed_out(game, seat):
+    return game.settled and any(seat in seats and reason == "timeout" for _, seats, reason in game.forfeits)

@@ -10,9 +10,10 @@ from croupier.admin.target import Target
 from gamecore.arena.context import DAY_MS
 from gamecore.arena.lobby.capacity import Controls
 from gamecore.arena.lobby.offers import Offer
+from gamecore.arena.migrations.values import migrate
 from gamecore.arena.settings import NEVER
 from gamecore.arena.storage import keys
-from gamecore.arena.storage.codec import decode, encode
+from gamecore.arena.storage.codec import decode, encode, is_older
 from gamecore.arena.storage.database import overwrite
 from gamecore.referee.game import Game
 from gamecore.referee.listing import Listing
@@ -58,7 +59,7 @@ def restore_table(target: Target, rows: Rows, *, replace: bool) -> None:
 
         _commit_all(store, at_rest())
         last.sort(key=lambda row: row.kind == "accounts")
-        _commit_all(store, (_put(_on_hold(row, live, arena.clock.now())) for row in last))
+        _commit_all(store, (_put(_on_hold(row, live, store, arena.clock.now())) for row in last))
 
         arena.host.resume_after_downtime()
         for listing in arena.listings.live():
@@ -67,9 +68,12 @@ def restore_table(target: Target, rows: Rows, *, replace: bool) -> None:
         store.commit([controls, Delete(keys.RESTORING)])
 
 
-def _on_hold(row: Row, live: set[Key], now: int) -> Row:
+def _on_hold(row: Row, live: set[Key], store: Store, now: int) -> Row:
     """So that no reader, and no timer left from before, ends a game or an offer before its bots can log in."""
     if row.key in live and not (game := decode(Game, row.data)).ending:
+        if is_older(row.data) and (migrated := migrate(game, store, now)):
+            _commit_all(store, (*migrated.first, *migrated.alongside))
+            game = migrated.value
         return row._replace(data=encode(game.with_clocks_restarted(now + DAY_MS)))
     if row.kind == "queue":
         return row._replace(data=encode(decode(Offer, row.data).after_downtime(now)))

@@ -7,11 +7,9 @@ from random import Random
 
 import pytest
 
-from gamecore.arena.play.history import CHUNK_MOVES, Chunk
+from gamecore.arena.play.history import CHUNK_MOVES
 from gamecore.arena.results import spectators
 from gamecore.arena.results.spectators import FRAMES_PER_PAGE
-from gamecore.arena.storage import keys
-from gamecore.arena.storage.database import overwrite
 from gamecore.games.holdem.betting import HoldemMove
 from gamecore.games.holdem.state import Holdem
 from gamecore.kit.replay import ended_deals
@@ -19,6 +17,7 @@ from gamecore.referee.house import house_move
 from gamecore.referee.record import record_of
 from gamecore.referee.replaying import steps_of
 from gamecore.store.base import Unavailable
+from tests.support.format_1 import rewrite_in_format_1
 from tests.support.records import NAMES, new_game
 from tests.support.world import event
 
@@ -95,10 +94,10 @@ GAMES = {
 }
 
 
-def stored_game(world, name, **changes):
+def stored_game(world, name):
     game, forfeit_chance = GAMES[name]
     advance = raising_war(200) if forfeit_chance is None else at_random(forfeit_chance)
-    game, moves = played_and_stored(world, replace(game, **changes), advance)
+    game, moves = played_and_stored(world, game, advance)
     assert game.archived_moves > 64
     assert bool(game.forfeits) == bool(forfeit_chance)
     return game, moves
@@ -119,17 +118,35 @@ def test_pages_are_the_same_on_dynamodb(dynamodb_world):
     assert_pages_are_right(dynamodb_world, *stored_game(dynamodb_world, "dice_with_forfeits"))
 
 
-def test_a_game_that_the_first_release_began_has_no_checkpoints_and_the_same_pages(sqlite_world):
-    game, moves = stored_game(sqlite_world, "holdem", interludes_passed=None)
+@pytest.mark.parametrize("name", GAMES)
+def test_a_game_of_format_1_gets_checkpoints_once_and_has_the_same_pages(sqlite_world, name):
+    game, moves = stored_game(sqlite_world, name)
+    rewrite_in_format_1(sqlite_world, game.id)
+    assert sqlite_world.arena.games.get(game.id).value == game
+    commits = len(sqlite_world.store.commits)
+    assert sqlite_world.arena.games.get(game.id).value == game
+    assert len(sqlite_world.store.commits) == commits
     assert_pages_are_right(sqlite_world, game, moves)
 
 
-def test_chunks_that_the_first_release_wrote_during_an_upgrade_give_the_same_pages(sqlite_world):
-    game, moves = stored_game(sqlite_world, "holdem")
-    for first in 48, 176, 240:
-        chunk = Chunk(tuple(moves[first : first + CHUNK_MOVES]))
-        sqlite_world.store.commit([overwrite(keys.moves(game.id, first), chunk)])
-    assert_pages_are_right(sqlite_world, game, moves)
+@pytest.mark.parametrize("name", ["holdem", "dice_with_forfeits"])
+@pytest.mark.parametrize("at_move", [63, 64, 65, 70])
+def test_a_game_that_is_migrated_while_it_runs_has_the_same_pages(sqlite_world, monkeypatch, name, at_move):
+    """At move 64 its chunk is written ahead of it, as by a move that then lost a race."""
+    games = sqlite_world.arena.games
+    save = games.save
+
+    def save_and_migrate(stored, game):
+        saved = save(stored, game)
+        if game.move_count != at_move:
+            return saved
+        if len(saved.value.recent_moves) >= CHUNK_MOVES:
+            games._archive(saved.value)
+        rewrite_in_format_1(sqlite_world, game.id)
+        return games.get(game.id)
+
+    monkeypatch.setattr(games, "save", save_and_migrate)
+    assert_pages_are_right(sqlite_world, *stored_game(sqlite_world, name))
 
 
 @pytest.mark.parametrize("rules", [{"stack": 10}, {"stack": 20, "deals": 30}])

@@ -11,6 +11,7 @@ from gamecore.arena.lobby.lobby import Lobby
 from gamecore.arena.lobby.matching import Matching
 from gamecore.arena.lobby.queues import Queues
 from gamecore.arena.lobby.styles import Styles
+from gamecore.arena.migrations.values import migrate
 from gamecore.arena.play.deadlines import Deadlines
 from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.play.turns import Play
@@ -50,7 +51,7 @@ class Arena:
     ) -> None:
         entropy = entropy or SystemRandom()
         outages = outages or MemoryOutages(clock)
-        db = Database(WatchedStore(store, outages, clock), clock, entropy, decoded_items)
+        db = Database(WatchedStore(store, outages, clock), clock, entropy, decoded_items, migrate)
         context = Context(db, timers, outages, clock, entropy, settings, count, house_move)
         self.clock = clock
         self.settings = settings

@@ -54,7 +54,7 @@ class Seat:
     saw_end: bool = False
     gone: bool = False
     acknowledged: int = 0
-    has_secret: bool = False  # Of a guest at a table.
+    has_secret: bool = False  # Of a guest who was named in advance.
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +82,11 @@ class Game:
     forfeits: tuple[Forfeit, ...] = ()
     ending: Ending | None = None
     settled: bool = False
-    interludes_passed: int | None = None  # Since the start. None in a game that the first release began.
+    interludes_passed: int = 0  # Since the start.
 
     @classmethod
     def start(cls, game_id: int, terms: Terms, seats: Sequence[Seat], state: AnyState, now: int) -> Self:
-        game = cls(game_id, terms, now, tuple(_changed(seat, since=now) for seat in seats), state, interludes_passed=0)
+        game = cls(game_id, terms, now, tuple(_changed(seat, since=now) for seat in seats), state)
         return game._advanced(state, now)
 
     @property
@@ -177,7 +177,7 @@ class Game:
             state=state,
             seats=tuple(updated(index, seat) for index, seat in enumerate(self.seats)),
             interludes=(*self.interludes, *passed),
-            interludes_passed=None if self.interludes_passed is None else self.interludes_passed + len(passed),
+            interludes_passed=self.interludes_passed + len(passed),
             ending=Ending(outcome.ranks, reason, now) if outcome else None,
         )._without_seen_interludes()
 

@@ -12,7 +12,6 @@ from pydantic import Field, create_model
 from gamecore.catalog import GAMES
 from gamecore.kit.chance import STREAM_VERSION, seed_hash
 from gamecore.kit.game_wire import EndReason, WireMove
-from gamecore.kit.outcome import Outcome
 from gamecore.kit.replay import ended_deals
 from gamecore.kit.state import AnyState, Move
 from gamecore.kit.wire import PascalModel
@@ -127,9 +126,8 @@ def record_of(game: Game, moves: Sequence[Played], *, sealed: bool = False) -> R
     """The whole record: an EndedRecord if the game has ended. Until then `moves` is not looked at."""
     if not game.ending:
         return record_model(game.state.game, ended=False).model_validate(_record_fields(game, revealed=False))
-    assert game.state.outcome
     deals = ended_deals(steps_of(game, moves), revealed=not sealed)
-    return ended_record(game, moves, hash_of_played(game, moves), deals, game.state.outcome, sealed=sealed)
+    return ended_record(game, moves, hash_of_played(game, moves), deals, sealed=sealed)
 
 
 def ended_record(
@@ -137,13 +135,13 @@ def ended_record(
     moves: Sequence[Played],
     hashed: str,
     deals: Iterable[object],
-    outcome: Outcome,
     *,
     sealed: bool,
     voided: bool = False,
 ) -> Record:
     """`moves` may be only some of those that were hashed."""
-    on_wire = _to_wire(game)
+    on_wire, outcome = _to_wire(game), game.state.outcome
+    assert outcome
     fields = _record_fields(game, revealed=not sealed) | {
         "ranks": outcome.ranks,
         "payoffs": outcome.payoffs,

@@ -49,7 +49,7 @@ class GameStore:
         self._context.count("GamesStarted")
 
     def find(self, game_id: int) -> Stored[Game] | None:
-        return self._db.get(Game, keys.game(game_id)) if 0 < game_id <= MAX_GAME_ID else None
+        return self._db.get_to_change(Game, keys.game(game_id)) if 0 < game_id <= MAX_GAME_ID else None
 
     def get(self, game_id: int) -> Stored[Game]:
         stored = self.find(game_id)

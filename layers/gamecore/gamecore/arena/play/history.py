@@ -1,7 +1,6 @@
 """A game's past. Its older moves are in chunks, and some chunks hold a checkpoint for a replay to start from."""
 
 from bisect import bisect_left
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -9,13 +8,12 @@ from typing import Self
 
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Database
-from gamecore.kit.outcome import Outcome
 from gamecore.kit.replay import Step, ended_deals, replay
 from gamecore.referee.game import Game, Played
 from gamecore.referee.stored_state import StoredState
 
 CHUNK_MOVES = 16
-_CHUNKS_PER_CHECKPOINT = 4  # A state is several times the size of a chunk's moves, and games are kept for good.
+CHUNKS_PER_CHECKPOINT = 4  # A state is several times the size of a chunk's moves, and games are kept for good.
 _CHECKPOINTS_PER_QUERY = 16  # A search among this few reads them all at once.
 
 
@@ -29,9 +27,7 @@ class Checkpoint:
     interludes: int = 0
 
     @classmethod
-    def of(cls, game: Game) -> Self | None:
-        if game.interludes_passed is None:
-            return None
+    def of(cls, game: Game) -> Self:
         return cls(game.state, game.move_count, len(game.forfeits), game.interludes_passed)
 
     @property
@@ -47,7 +43,7 @@ class Chunk:
 
     @classmethod
     def next_of(cls, game: Game) -> Self:
-        has_checkpoint = (game.archived_moves // CHUNK_MOVES + 1) % _CHUNKS_PER_CHECKPOINT == 0
+        has_checkpoint = (game.archived_moves // CHUNK_MOVES + 1) % CHUNKS_PER_CHECKPOINT == 0
         return cls(game.recent_moves[:CHUNK_MOVES], Checkpoint.of(game) if has_checkpoint else None)
 
 
@@ -62,7 +58,7 @@ class History:
         self._start = Checkpoint(game.state.start(game.state.rules, game.state.seed, len(game.seats)))
         self._end = Checkpoint.of(game)
         # Checkpoint 0 is the start, this one is the end, and those between are in chunks.
-        self._last_checkpoint = self._chunk_count // _CHUNKS_PER_CHECKPOINT + 1
+        self._last_checkpoint = self._chunk_count // CHUNKS_PER_CHECKPOINT + 1
 
     def moves(self, first: int, count: int) -> list[Played]:
         """Up to `count` of them."""
@@ -75,12 +71,6 @@ class History:
 
     def steps(self, first: int, count: int) -> tuple[list[Step], int]:
         """Up to `count` steps of the replay, and how many it has in all."""
-        if self._end is None:
-            steps, total = [], 0
-            for total, step in enumerate(self._replay(self._start, self.game.move_count), 1):
-                if first < total <= first + count:
-                    steps.append(step)
-            return steps, total
         total = self._end.step + 1
         if first >= total:
             return [], total
@@ -91,17 +81,7 @@ class History:
         return list(islice(self._replay(origin, skipped + count), skipped, skipped + count)), total
 
     def ended_deals(self, *, revealed: bool) -> Iterator[object]:
-        if self._end is None:
-            return ended_deals(self._replay(self._start, self.game.move_count), revealed=revealed)
         return self._deals_between(0, self._last_checkpoint, revealed)
-
-    def outcome(self) -> Outcome:
-        """Of an ended game. A state that was migrated may not know in which order the losers went out."""
-        state = self.game.state
-        if self._end is None and len(self.game.seats) > 2:
-            state = deque(self._replay(self._start, self.game.move_count), maxlen=1)[0].state
-        assert state.outcome
-        return state.outcome
 
     def _deals_between(self, low: int, high: int, revealed: bool) -> Iterator[object]:
         """One deal can have any number of moves, so this passes over the stretches in which none ended."""
@@ -114,7 +94,7 @@ class History:
             yield from (deal for deal in ended_deals(steps, revealed=revealed) if deal != known)
             return
         if high - low <= _CHECKPOINTS_PER_QUERY:
-            self._read(low * _CHUNKS_PER_CHECKPOINT, high * _CHUNKS_PER_CHECKPOINT + 1)
+            self._read(low * CHUNKS_PER_CHECKPOINT, high * CHUNKS_PER_CHECKPOINT + 1)
         middle = (low + high) // 2
         yield from self._deals_between(low, middle, revealed)
         yield from self._deals_between(middle, high, revealed)
@@ -129,11 +109,11 @@ class History:
     def _checkpoint(self, number: int) -> Checkpoint:
         if number == 0:
             return self._start
-        if number == self._last_checkpoint and self._end:
+        if number == self._last_checkpoint:
             return self._end
-        [chunk] = self._read(number * _CHUNKS_PER_CHECKPOINT - 1, number * _CHUNKS_PER_CHECKPOINT)
-        # During an upgrade, a function of the first release may have written the chunk.
-        return chunk.checkpoint or self._checkpoint(number - 1)
+        [chunk] = self._read(number * CHUNKS_PER_CHECKPOINT - 1, number * CHUNKS_PER_CHECKPOINT)
+        assert chunk.checkpoint
+        return chunk.checkpoint
 
     def _read(self, first: int, stop: int) -> list[Chunk]:
         """Chunks, by their numbers from 0. It takes one query at most."""

@@ -6,7 +6,7 @@ from gamecore.arena.storage.database import overwrite
 from gamecore.referee.game import Game
 from gamecore.referee.listing import Listing
 from gamecore.referee.updates import Ending
-from gamecore.store.base import Delete, Put, Write
+from gamecore.store.base import Delete, Key, Put, Write
 
 # Guests' data, and the list of everyone's ended games, are kept this long.
 RETENTION_MS = 7 * DAY_MS
@@ -15,19 +15,21 @@ OUTLAST_GAME_MS = 4 * RETENTION_MS
 
 
 def list_as_live(game: Game) -> Put:
-    position = keys.live_position(game.started_at, game.id)
-    return overwrite(keys.live_game(position, has_guests=game.has_guests), Listing.of(game))
+    return overwrite(_live_key(game), Listing.of(game))
 
 
 def list_as_ended(game: Game, ending: Ending) -> list[Write]:
     listing = Listing.of(game)
     bots = sorted({seat.name for seat in game.seats if seat.kind == "bot"})
-    positions = keys.live_position(game.started_at, game.id), str(game.id)  # The second is the first release's.
     return [
-        *(Delete(keys.live_game(position, has_guests=game.has_guests)) for position in positions),
+        Delete(_live_key(game)),
         overwrite(keys.ended_game(None, ending.at, game.id), listing, ending.at + RETENTION_MS),
         *(overwrite(keys.ended_game(bot_id, ending.at, game.id), listing) for bot_id in bots),
     ]
+
+
+def _live_key(game: Game) -> Key:
+    return keys.live_game(keys.live_position(game.started_at, game.id), has_guests=game.has_guests)
 
 
 class Listings:

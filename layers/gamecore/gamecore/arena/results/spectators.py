@@ -40,7 +40,7 @@ class Spectators:
         moves = history.moves(moves_from, MOVES_PER_REPLY)
         hashed = hash_of(moves) if len(moves) == game.move_count else self._games.moves_hash(game, hash_of)
         deals = history.ended_deals(revealed=not sealed)
-        return ended_record(game, moves, hashed, deals, history.outcome(), sealed=sealed, voided=voided)
+        return ended_record(game, moves, hashed, deals, sealed=sealed, voided=voided)
 
     def frames(self, game_id: int, first: int = 0) -> FramesPage:
         game = self._deadlines.current(game_id).value

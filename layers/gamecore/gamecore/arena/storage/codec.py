@@ -5,9 +5,8 @@ from typing import TypeVar
 
 from pydantic_core import from_json, to_json
 
+from gamecore.arena.migrations.fields import from_format_1
 from gamecore.kit.validation import adapter
-
-from .migrations import from_format_1
 
 FORMAT = 2
 _RAW_DEFLATE = -12  # No header, and a 4 KB window: items are small, and a larger one takes longer to set up.
@@ -26,7 +25,12 @@ def encode(value: object) -> bytes:
     return bytes([FORMAT]) + deflater.compress(text) + deflater.flush()
 
 
+def is_older(data: bytes) -> bool:
+    return data[0] < FORMAT
+
+
 def decode(kind: type[T], data: bytes) -> T:
+    """An older game or tournament is not whole until `migrations.values` has had it, so it must not be written back."""
     if data[0] > FORMAT:
         raise NewerFormat(f"This data has format {data[0]}, and this version of Croupier reads format {FORMAT}.")
     text = zlib.decompress(data[1:], _RAW_DEFLATE)

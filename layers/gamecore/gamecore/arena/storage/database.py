@@ -1,6 +1,6 @@
 """Typed values over the store, and the one loop that retries conflicts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from gamecore.clock import Clock
 from gamecore.store.base import Conflict, Delete, Expect, Item, Key, Put, Store, Unavailable, Write
 
-from .codec import decode, encode
+from .codec import decode, encode, is_older
 
 _ATTEMPTS = 60
 _LONGEST_PAUSE_MS = 100
@@ -31,6 +31,19 @@ class Stored(Generic[T]):
         return Delete(self.key, self.version)
 
 
+@dataclass(frozen=True)
+class Migrated(Generic[T]):
+    """A value of an older format, brought up to date, and what it takes to store it so."""
+
+    value: T
+    first: Iterable[Write] = ()  # Each is a commit, as there may be any number. Making them again does no harm.
+    alongside: Sequence[Write] = ()
+    keep_until: int | None = None
+
+
+Migrate = Callable[[Any, Store, int], Migrated[Any] | None]
+
+
 def create(key: Key, value: object, keep_until: int | None = None) -> Put:
     return Put(key, encode(value), Expect.ABSENT, keep_until)
 
@@ -41,17 +54,32 @@ def overwrite(key: Key, value: object, keep_until: int | None = None) -> Put:
 
 
 class Database:
-    def __init__(self, store: Store, clock: Clock, entropy: Random, decoded_items: int) -> None:
+    def __init__(self, store: Store, clock: Clock, entropy: Random, decoded_items: int, migrate: Migrate) -> None:
         """Up to `decoded_items` values are kept, and not decoded again until the store shows another version."""
         self._store = store
         self._clock = clock
         self._entropy = entropy
         self._decoded_items = decoded_items
+        self._migrate = migrate
         self._latest: dict[Key, Stored[Any]] = {}
 
     def get(self, kind: type[T], key: Key) -> Stored[T] | None:
         item = self._store.get(key)
         return self._decoded(kind, item) if item else None
+
+    def get_to_change(self, kind: type[T], key: Key) -> Stored[T] | None:
+        """As `get`, for a caller that may write. A value that had to be migrated is first stored, with all it needs."""
+
+        def attempt() -> Stored[T] | None:
+            item = self._store.get(key)
+            if item and (migrated := self._migrated(kind, item)):
+                for write in migrated.first:
+                    self.commit([write])
+                older = Stored(key, migrated.value, item.version)
+                return self.replace(older, migrated.value, migrated.keep_until, migrated.alongside)
+            return self._decoded(kind, item) if item else None
+
+        return self.retry(attempt)
 
     def get_or(self, default: T, key: Key) -> Stored[T]:
         return self.get(type(default), key) or Stored(key, default, Expect.ABSENT)
@@ -105,7 +133,12 @@ class Database:
         known = self._latest.get(item.key)
         if known and known.version == item.version:
             return known
+        if migrated := self._migrated(kind, item):  # It depends on other items, so it is not kept.
+            return Stored(item.key, migrated.value, item.version)
         return self._keep(Stored(item.key, decode(kind, item.data), item.version))
+
+    def _migrated(self, kind: type[T], item: Item) -> Migrated[T] | None:
+        return self._migrate(decode(kind, item.data), self._store, self._clock.now()) if is_older(item.data) else None
 
     def _keep(self, stored: Stored[T]) -> Stored[T]:
         if self._decoded_items:

@@ -95,7 +95,6 @@ def live_game(position: str = "", *, has_guests: bool) -> Key:
 
 
 def live_position(started_at: int, game_id: int) -> str:
-    # The letter sorts after any bare id, which is the position of a game from an older format.
     return f"t{_time(started_at)}#{game_id}"
 
 

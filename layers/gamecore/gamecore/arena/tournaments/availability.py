@@ -47,10 +47,9 @@ def after_playing(
     progress: Progress, tournament: Tournament, game: Game, seat: int, moves: Sequence[Played]
 ) -> Progress:
     assert game.ending
-    assert tournament.timed_from is not None
     counted_ms, slow_ms = _counted_and_slow_ms(game, seat, moves)
     end = min(game.started_at + counted_ms, game.ending.at, tournament.closes_at)
-    after = _with_span(progress, max(game.started_at, tournament.timed_from), end)
+    after = _with_span(progress, game.started_at, end)
     slow_ms = min(slow_ms, after.available_ms - progress.available_ms)
     return replace(after, slow_ms=progress.slow_ms + slow_ms, last_seen=max(progress.last_seen, game.ending.at))
 
@@ -61,7 +60,7 @@ def claim_of(tournament: Tournament, progress: Progress) -> Claim | None:
     efforts = {fixture.effort for fixture in progress.fixtures if fixture.points is not None}
     if team.bot_id is None or ("left" in efforts and "played" not in efforts):
         return None
-    return Claim(team.untimed_ms + progress.available_ms, progress.slow_ms)
+    return Claim(progress.available_ms, progress.slow_ms)
 
 
 def award(own: Claim | None, other: Claim | None) -> float:

@@ -1,34 +1,35 @@
-"""Which rule gives out the games that were never played, and keeps the account that it needs."""
+"""Giving out the games that were never played."""
 
 from collections.abc import Callable, Sequence
 
-from gamecore.referee.game import Game, Played
-
-from . import availability, untimed
-from .model import Progress, Tournament
+from . import availability
+from .model import FixedClaim, Progress, Tournament
 
 Award = Callable[[int, int], float]  # A team's points for an unplayed game against another.
 
 
 def awards(tournament: Tournament, teams: Sequence[Progress]) -> Award:
-    if tournament.timed_from is None:
-        presences = [untimed.presence(tournament, progress) for progress in teams]
-        return lambda team, opponent: untimed.award(presences[team], presences[opponent])
+    if tournament.fixed_claims:
+        fixed = [_fixed_claim(tournament, progress) for progress in teams]
+        return lambda team, opponent: _fixed_award(fixed[team], fixed[opponent])
     claims = [availability.claim_of(tournament, progress) for progress in teams]
     return lambda team, opponent: availability.award(claims[team], claims[opponent])
 
 
 def available_times(tournament: Tournament, teams: Sequence[Progress]) -> dict[int, int]:
-    if tournament.timed_from is None:
+    if tournament.fixed_claims:
         return {}
     claims = {progress.team: availability.claim_of(tournament, progress) for progress in teams}
     return {team: claim.available_ms for team, claim in claims.items() if claim}
 
 
-def after_playing(
-    progress: Progress, tournament: Tournament, game: Game, seat: int, moves: Sequence[Played]
-) -> Progress:
-    assert game.ending
-    if tournament.timed_from is None:
-        return untimed.after_playing(progress, seat, game.ending)
-    return availability.after_playing(progress, tournament, game, seat, moves)
+def _fixed_claim(tournament: Tournament, progress: Progress) -> FixedClaim:
+    if progress.team >= len(tournament.fixed_claims):  # Added since.
+        return FixedClaim()
+    claim = tournament.fixed_claims[progress.team]
+    timeouts = {fixture.game_id for fixture in progress.fixtures if fixture.timed_out}
+    return FixedClaim(claim.precedence - 1) if claim.rests_on and timeouts.issuperset(claim.rests_on) else claim
+
+
+def _fixed_award(own: FixedClaim, other: FixedClaim) -> float:
+    return own.points_if_level if own.precedence == other.precedence else float(own.precedence > other.precedence)

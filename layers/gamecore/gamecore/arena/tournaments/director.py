@@ -66,7 +66,6 @@ class Director:
             closes_at=closes_at,
             teams=tuple(map(Team, teams)),
             open_places=open_places,
-            timed_from=now,
             opened_at=now,
             format=format_name,
         )
@@ -98,9 +97,8 @@ class Director:
             was_closed = stored.value.has_closed(now)
             if was_closed and closes_at <= now:
                 return stored.value
-            tournament = self._pairing.timed(stored.value)
-            opened_at = now if was_closed else tournament.opened_at
-            tournament = replace(tournament, closes_at=max(closes_at, now), opened_at=opened_at)
+            opened_at = now if was_closed else stored.value.opened_at
+            tournament = replace(stored.value, closes_at=max(closes_at, now), opened_at=opened_at, fixed_claims=())
             self._db.commit([stored.put(tournament)])
             return tournament
 

@@ -16,7 +16,14 @@ class Team:
     bot_id: str | None = None  # Once it has turned up.
     user_id: str | None = field(default=None, repr=False)
     disqualified: bool = False
-    untimed_ms: int = 0  # Counted as available, from before the tournament was timed.
+
+
+class FixedClaim(NamedTuple):
+    """A team's claim to unplayed games, whatever its time. The greater precedence takes the point."""
+
+    precedence: int = 0
+    points_if_level: float = 0.0
+    rests_on: tuple[int, ...] = ()  # Games. If the team runs out of time in them all, the claim drops by one.
 
 
 @dataclass(frozen=True)
@@ -31,8 +38,8 @@ class Tournament:
     teams: tuple[Team, ...]  # Only ever added to, so a team's index is its number for good.
     open_places: int = 0  # For the first users to turn up who are not on the roster.
     voided: tuple[int, ...] = ()
-    timed_from: int | None = None  # Since when availability is timed. For None, see `untimed`.
     opened_at: int = 0  # The latest time, as the host can open it again.
+    fixed_claims: tuple[FixedClaim, ...] = ()  # By team. If there are any, they stand until it is opened again.
     format: str = "round_robin"  # Its name in `formats`.
 
     @property
@@ -59,6 +66,7 @@ class Fixture(NamedTuple):
     game_id: int
     points: float | None = None  # 1, 0.5 or 0, once it is settled.
     effort: Effort = "played"  # Likewise once it is settled.
+    timed_out: bool = False
 
 
 @dataclass(frozen=True)

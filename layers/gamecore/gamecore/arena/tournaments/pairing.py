@@ -16,7 +16,7 @@ from gamecore.referee.game import Game
 from gamecore.referee.updates import Ending
 from gamecore.store.base import Conflict, Put
 
-from . import availability, awards, untimed
+from . import availability
 from .formats import format_of
 from .formats.base import ProgressOf
 from .model import Entry, Fixture, Progress, Team, Tournament
@@ -36,16 +36,6 @@ class Pairing:
         self._tournaments = tournaments
         self._games = games
         self._capacity = capacity
-
-    def timed(self, tournament: Tournament) -> Tournament:
-        """With its availability timed, for the caller to commit if it is open or opens again. Raises Conflict."""
-        if tournament.timed_from is not None:
-            return tournament
-        for index, team in enumerate(tournament.teams):
-            progress = self._tournaments.progress(tournament.id, index)
-            if (checked := untimed.with_efforts(progress.value, team.bot_id, self._games)) != progress.value:
-                self._db.commit([progress.put(checked)])
-        return untimed.timed(tournament, self._clock.now())
 
     def enter(self, stored: Stored[Tournament], bot: Bot) -> Entry:
         """The first of a team's bots to come is its entry for good. Raises Conflict."""
@@ -109,15 +99,16 @@ class Pairing:
         """For the game's settlement. A game that the host has voided is in no team's progress, and scores nothing."""
         if game.terms.tournament_id is None:
             return []
-        moves, tournament = self._games.moves(game), self._tournaments.get(game.terms.tournament_id)
+        moves, tournament = self._games.moves(game), self._tournaments.stored(game.terms.tournament_id).value
         writes = []
         for seat, stored in enumerate(self.progress_by_seat(tournament, game)):
             points, effort = points_of(ending.ranks, seat), effort_of(game, seat)
+            timed_out = any(seat in each.seats and each.reason == "timeout" for each in game.forfeits)
             fixtures = tuple(
-                each._replace(points=points, effort=effort) if each.game_id == game.id else each
+                each._replace(points=points, effort=effort, timed_out=timed_out) if each.game_id == game.id else each
                 for each in stored.value.fixtures
             )
-            progress = awards.after_playing(stored.value, tournament, game, seat, moves)
+            progress = availability.after_playing(stored.value, tournament, game, seat, moves)
             writes.append(stored.put(replace(progress, fixtures=fixtures)))
         return writes
 
@@ -129,8 +120,7 @@ class Pairing:
     def _open(self, stored: Stored[Tournament]) -> Stored[Tournament]:
         if stored.value.has_closed(self._clock.now()):
             raise NoGamesLeft("The tournament has closed.")
-        timed = self.timed(stored.value)
-        return stored if timed is stored.value else self._db.replace(stored, timed, None, ())
+        return stored
 
 
 def _is_team_of(bot: Bot, team: Team) -> bool:

@@ -1,9 +1,12 @@
 """Reading tournaments."""
 
+from collections.abc import Callable
+
 from gamecore.arena.context import Context
 from gamecore.arena.refusals import UnknownTournament
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored
+from gamecore.store.base import Key
 
 from . import awards
 from .formats import format_of
@@ -17,13 +20,11 @@ class Tournaments:
         self._clock = context.clock
 
     def stored(self, tournament_id: str) -> Stored[Tournament]:
-        known = TOURNAMENT_ID.fullmatch(tournament_id) and self._db.get(Tournament, keys.tournament(tournament_id))
-        if not known:
-            raise UnknownTournament("There is no tournament with that id. /arena/tournaments lists them.")
-        return known
+        """For a caller that may write."""
+        return _known(tournament_id, self._db.get_to_change)
 
     def get(self, tournament_id: str) -> Tournament:
-        return self.stored(tournament_id).value
+        return _known(tournament_id, self._db.get).value
 
     def page(self, limit: int, after: str | None = None) -> tuple[list[Tournament], str | None]:
         """In order of id, and the `after` of the next page if there is one."""
@@ -38,7 +39,7 @@ class Tournaments:
 
     def available_times(self, tournament_id: str) -> dict[int, int]:
         """In milliseconds, for each team that has a claim to unplayed games by its time."""
-        return awards.available_times(*self._with_progress(tournament_id))
+        return awards.available_times(*self._with_progress(self.stored(tournament_id).value.id))
 
     def _with_progress(self, tournament_id: str) -> tuple[Tournament, list[Progress]]:
         # The progress first: a team is entered before any of it names the team.
@@ -46,3 +47,10 @@ class Tournaments:
         by_team = {stored.value.team: stored.value for stored in found}
         tournament = self.get(tournament_id)
         return tournament, [by_team.get(team) or Progress(team) for team in range(len(tournament.teams))]
+
+
+def _known(tournament_id: str, get: Callable[[type[Tournament], Key], Stored[Tournament] | None]) -> Stored[Tournament]:
+    known = TOURNAMENT_ID.fullmatch(tournament_id) and get(Tournament, keys.tournament(tournament_id))
+    if not known:
+        raise UnknownTournament("There is no tournament with that id. /arena/tournaments lists them.")
+    return known
