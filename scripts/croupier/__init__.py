@@ -7,6 +7,10 @@ The classes come from the catalog, when they are first asked for. `__init__.pyi`
 def __getattr__(name: str) -> object:
     if name == "__all__":
         return __dir__()
+    if name == "option":
+        from .bots.options import option
+
+        return option
     if name[0].isupper():
         from .bots.models import class_named
 
@@ -20,4 +24,4 @@ def __dir__() -> list[str]:
 
     from .bots.models import classes_of
 
-    return sorted(name for spec in GAMES.values() for name in classes_of(spec))
+    return [*sorted(name for spec in GAMES.values() for name in classes_of(spec)), "option"]

@@ -3,6 +3,8 @@ from gamecore.games.four_in_a_row.wire import FourInARowMove, FourInARowView
 from gamecore.games.holdem.wire import HoldemDeal, HoldemMove, HoldemView
 from gamecore.games.liars_dice.wire import LiarsDiceMove, LiarsDiceRound, LiarsDiceView
 
+from .bots.options import option
+
 __all__ = [
     "BlackjackDeal",
     "BlackjackMove",
@@ -15,4 +17,5 @@ __all__ = [
     "LiarsDiceMove",
     "LiarsDiceRound",
     "LiarsDiceView",
+    "option",
 ]

@@ -11,7 +11,7 @@ from tests.support.client import starter_path, write_bot
 
 
 def test_every_public_name_exists_and_no_other():
-    assert all(isinstance(getattr(croupier, name), type) for name in croupier.__all__)
+    assert [name for name in croupier.__all__ if not isinstance(getattr(croupier, name), type)] == ["option"]
     assert not hasattr(croupier, "MOVES")
 
 

@@ -2,8 +2,9 @@ from random import Random
 
 import pytest
 
-from croupier.bots import Driver, load_bot
+from croupier.bots.driver import Driver
 from croupier.match.run import run_match
+from dev.local_bots import load_local
 from gamecore.catalog import GAMES
 from gamecore.referee.game import Game, Seat, Terms
 from gamecore.referee.wire import game_state
@@ -25,7 +26,7 @@ from tests.support.clock import FakeClock
     ],
 )
 def test_a_starters_moves_are_played_as_it_meant_them(name, rules):
-    file, clock = load_bot(starter_path(name)), FakeClock()
+    file, clock = load_local(starter_path(name)), FakeClock()
     for seed in range(12):
         state = GAMES[name].state_type.start(GAMES[name].rules_of(rules), Random(seed).randbytes(32).hex())
         seats = [Seat("housebot-practise", "house")]

@@ -170,7 +170,7 @@ PAUSING_BOT = """
     GAME = "four_in_a_row"
     def move(view):
         if view.move_number == 2:
-            os.write(1, b"thinking\\n")
+            print("thinking")
             os.read(0, 1)
         return starter.move(view)
 """

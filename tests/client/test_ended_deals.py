@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from croupier import LiarsDiceView
-from croupier.bots import Driver, load_bot
+from croupier.bots.driver import Driver
 from croupier.client.transport import NoAnswer
+from dev.local_bots import load_local
 from tests.support.client import ClientRun, recording_bot, write_bot
 from tests.support.outside import CHECKOUT
 
@@ -72,8 +72,8 @@ def test_a_resignation_straight_after_a_challenge_hides_no_round(sqlite_world, t
     bidder.move({"BidCount": 1, "BidDie": 2})
     challenger.move({"Challenge": True})
     challenger.call("Resign")
-    file = load_bot(recording_bot(tmp_path, "liars_dice"))
-    Driver(file).see(LiarsDiceView.model_validate(bidder.state))
+    file = load_local(recording_bot(tmp_path, "liars_dice"))
+    Driver(file).answer(bidder.state | {"Earlier": []})
     assert [(deal.bid_count, deal.bid_die, len(deal.opponent_dice)) for deal in file.new_bot.made[0].deals] == [
         (1, 2, 5)
     ]

@@ -4,11 +4,11 @@ from contextlib import closing
 import pytest
 
 from croupier import BlackjackMove
-from croupier.bots import load_bot
 from croupier.client.api import Api
 from croupier.client.credentials import Credentials
 from croupier.client.run import Plan, Run
 from croupier.client.transport import HttpTransport
+from dev.local_bots import load_local, local_bots
 from gamecore.clock import SystemClock
 from tests.support.client import write_bot
 from tests.support.lossy_proxy import LossyProxy
@@ -43,13 +43,16 @@ def test_two_clients_finish_twenty_games_when_a_tenth_of_requests_and_replies_ar
 ):
     server = start_server(styles=STYLE.format(move_time_ms=move_time_ms))
     logins = {name: Credentials.model_validate(server.call("RegisterBot", BotId=name)) for name in ("ann", "bob")}
-    files = {name: load_bot(write_bot(tmp_path, NOTING_BOT, f"{name}.py")) for name in logins}
+    files = {name: load_local(write_bot(tmp_path, NOTING_BOT, f"{name}.py")) for name in logins}
 
     plan = Plan(games=20, parallel=20 if silent else 5, style_id=60)
     played = {name: [] for name in logins}
 
     with closing(LossyProxy(server.port, 0.1, silent=silent)) as proxy, closing(HttpTransport(proxy.url)) as transport:
-        runs = {name: Run(Api(proxy.url, logins[name], transport, SystemClock()), files[name], plan) for name in logins}
+        runs = {
+            name: Run(Api(proxy.url, logins[name], transport, SystemClock()), local_bots(files[name]), plan)
+            for name in logins
+        }
         with ThreadPoolExecutor() as pool:
             try:
                 for done in as_completed(

@@ -152,7 +152,7 @@ def failing_bot(folder, body):
         ("raise SystemExit(3)", "line 5: SystemExit: 3"),
         ("return HoldemMove(bet=20)", "HoldemMove has no field 'bet'"),
         ("pass", "move returned None, not a HoldemMove"),
-        ("return HoldemMove(bet_size=-5)", "bet_size=-5) is illegal. A bet can't be negative."),
+        ("return HoldemMove(bet_size=-5)", '"BetSize": -5}. A bet can\'t be negative.'),
     ],
 )
 def test_a_failing_bot_resigns_and_is_told_the_view_and_the_reason(ann, tmp_path, body, reason):
@@ -172,10 +172,9 @@ def test_a_broken_bot_stops_after_three_games(ann, tmp_path):
 
 def test_a_bot_that_cannot_be_made_offers_nothing(ann, tmp_path):
     path = write_bot(tmp_path, "GAME = 'holdem'\nclass Bot:\n  def __init__(self): 1 / 0\n  def move(self, view): ...")
-    client = ClientRun(ann, path)
     with pytest.raises(CroupierError, match="line 3: ZeroDivisionError"):
-        client.play()
-    assert client.transport.sent("OfferGame") == []
+        ClientRun(ann, path).play()
+    assert ann.call("GetMyGames")["Games"] == []
 
 
 def test_either_name_for_a_fold_reaches_the_server(ann, tmp_path):

@@ -13,12 +13,12 @@ from threading import Thread
 
 import pytest
 
-from croupier.bots import load_bot
 from croupier.client.api import Api
 from croupier.client.credentials import Keyring
 from croupier.client.registration import register_bot
 from croupier.client.run import Plan, Run
 from croupier.client.transport import HttpTransport
+from dev.local_bots import load_local, local_bots
 from gamecore.clock import SystemClock
 from tests.support.admin import admin, csv_rows
 from tests.support.client import write_bot
@@ -40,7 +40,8 @@ BOT = """
         global moves
         moves += 1
         if str(moves) == os.environ.get("CRASH_AT_MOVE"):
-            os.kill(os.getpid(), signal.SIGKILL)
+            os.kill(os.getppid(), signal.SIGKILL)  # The command, whose process runs the bot's.
+            signal.pause()
         own = 0 if view.color == "cyan" else 6
         stray = own not in view.legal_columns or random.random() < 0.15
         return FourInARowMove(column=random.choice(view.legal_columns) if stray else own)
@@ -75,7 +76,9 @@ def sign_up(url, invites, folder, monkeypatch):
 def play(url, credentials, file):
     games = []
     with closing(HttpTransport(url)) as transport:
-        run = Run(Api(url, credentials, transport, SystemClock()), file, Plan(games=None, tournament_id="cup"))
+        run = Run(
+            Api(url, credentials, transport, SystemClock()), local_bots(file), Plan(games=None, tournament_id="cup")
+        )
         run.play(games.append, lambda notice: None)
     return games
 
@@ -147,7 +150,7 @@ def test_thirty_teams_finish_a_round_robin(start_server, tmp_path, monkeypatch):
     terms = "--game four_in_a_row --games-per-pairing 1 --time-bank 5m --close 1h"
     host("tournament", "create", "cup", "--roster", roster, *terms.split())
 
-    file = load_bot(path)
+    file = load_local(path)
     steady = [team for team in TEAMS if team not in (ABSENT, CRASHING)]
     unsteady = (server.url, tmp_path / CRASHING, path)
     players = [in_background(play, server.url, credentials[steady[0]], file)]

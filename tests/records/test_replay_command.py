@@ -1,7 +1,7 @@
 import json
 import re
+import subprocess
 import sys
-import traceback
 
 import pytest
 
@@ -168,26 +168,39 @@ def test_the_bots_move_is_set_beside_the_one_that_was_played(tmp_path):
     )
 
 
-def test_a_breakpoint_stops_once_after_the_bot_has_heard_of_earlier_deals(tmp_path, monkeypatch):
-    stops = []
-    monkeypatch.setattr(sys, "breakpointhook", lambda *seen: stops.append(seen))
+def test_a_breakpoint_stops_once_after_the_bot_has_made_its_earlier_moves(tmp_path):
     source = """
-class Bot:
-    nets = ()
-    def on_deal_end(self, deal):
-        self.nets += (deal.net,)
-    def move(self, view):
-        breakpoint(self.nets, view.player_hand)
-        return HoldemMove(fold=True)
-"""
-    ask(tmp_path, source, "--move", 6)
-    assert stops == [((-60,), ["4H", "4S"])]
+        from croupier import HoldemMove
+        GAME = "holdem"
+        class Bot:
+            nets = asked = ()
+            def on_deal_end(self, deal):
+                self.nets += (deal.net,)
+            def move(self, view):
+                self.asked += (view.move_number,)
+                breakpoint()
+                return HoldemMove(fold=True)
+    """
+    options = save(tmp_path, record_json(HOLDEM)), "--bot", write_bot(tmp_path, source), "--move", "6"
+    typed = "p self.nets, self.asked, view.player_hand\ncontinue\n"
+    shown = subprocess.check_output([sys.executable, "-m", "croupier", "replay", *options], input=typed, text=True)
+    assert "(Pdb) ((-60,), (1, 2, 3, 4), ['4H', '4S'])\n(Pdb) In the game" in shown
+    assert shown.count("(Pdb)") == 2
+    assert "It differs from the game in 2 earlier moves, from move 2." in shown
 
 
-def test_what_the_bot_raises_comes_through(tmp_path):
-    with pytest.raises(ZeroDivisionError) as raised:
+def test_what_the_bot_raises_is_named_first_and_traced_from_its_own_code(tmp_path):
+    with pytest.raises(CroupierError) as raised:
         ask(tmp_path, "def move(view): return 1 / 0", "--move", 1)
-    assert traceback.extract_tb(raised.tb)[-1].name == "move"
+    reason, _, first_frame, *_ = str(raised.value).splitlines()
+    assert reason.endswith("bot.py, line 3: ZeroDivisionError: division by zero")
+    assert first_frame.endswith('bot.py", line 3, in move')
+
+
+def test_a_bot_that_fails_at_an_earlier_move_is_still_asked(tmp_path):
+    shown = ask(tmp_path, "def move(view): return HoldemMove(bet_size=920 // (view.deal_number - 1))", "--move", 7)
+    assert "It failed at move 1, so it was started again" in shown
+    assert shown.endswith("(the same)\n")
 
 
 @pytest.mark.parametrize(

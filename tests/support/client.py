@@ -4,11 +4,12 @@ import json
 from textwrap import dedent
 from typing import NamedTuple
 
-from croupier.bots import load_bot
 from croupier.client.api import Api
+from croupier.client.bots import Bots
 from croupier.client.credentials import Credentials
 from croupier.client.run import Plan, Run
 from croupier.client.transport import NoAnswer, Request
+from dev.local_bots import load_local, local_bots
 from gamecore.catalog import GAMES
 from tests.support.world import event
 
@@ -96,11 +97,17 @@ class WorldTransport:
 
 
 class ClientRun:
+    """A bot that is given by its path runs in this process."""
+
     def __init__(self, bot, path, meddle=None, **plan):
         self.transport = WorldTransport(bot.world, meddle)
         credentials = Credentials(bot_id=bot.id, bot_password=bot.password)
-        self.file = load_bot(path)
-        self.run = Run(Api("http://arena.test", credentials, self.transport, bot.world.clock), self.file, Plan(**plan))
+        if isinstance(path, Bots):
+            bots = path
+        else:
+            self.file = load_local(path)
+            bots = local_bots(self.file)
+        self.run = Run(Api("http://arena.test", credentials, self.transport, bot.world.clock), bots, Plan(**plan))
         self.games, self.notices = [], []
 
     def play(self):

@@ -1,6 +1,1 @@
-"""Loading a bot's file, and driving the bot through one game. Nothing here knows of HTTP."""
-
-from .driver import BotError, Driver
-from .loading import BotFile, load_bot
-
-__all__ = ["BotError", "BotFile", "Driver", "load_bot"]
+"""What runs inside a Python bot's process. `gamecore.runner` starts `host` there, for every command."""

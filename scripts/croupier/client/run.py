@@ -7,12 +7,12 @@ from queue import SimpleQueue
 from threading import Lock, Thread
 from typing import Any
 
-from croupier.bots import BotFile, Driver
 from croupier.text import counted, printable
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
 
 from .api import Api
+from .bots import Bots
 from .caller import Reply
 from .offers import Match, NoGamesLeft, Offers
 from .seat import Finished, Seat
@@ -31,11 +31,11 @@ class Plan:
 
 
 class Run:
-    def __init__(self, api: Api, file: BotFile, plan: Plan) -> None:
+    def __init__(self, api: Api, bots: Bots, plan: Plan) -> None:
         self._api = api
-        self._file = file
+        self._bots = bots
         self._tournament_id = plan.tournament_id
-        free_style = GAMES[file.game].free_style
+        free_style = GAMES[bots.game].free_style
         self._style_id = free_style if plan.style_id is None and not plan.tournament_id else plan.style_id
         plays_itself = (plan.opponent_id or "").lower() == api.bot_id.lower()
         seats_a_game = 2 if plays_itself else 1
@@ -101,13 +101,13 @@ class Run:
 
     def _look_up_move_time(self) -> int:
         """Refuses a style or tournament of another game now, before there is a game to forfeit."""
-        spec = GAMES[self._file.game]
+        spec = GAMES[self._bots.game]
         if self._tournament_id:
             terms = self._api.tournament(self._tournament_id)
             if terms["Game"] != spec.name:
                 game = printable(str(terms["Game"]))
                 raise CroupierError(
-                    f"{self._file.path} plays {spec.name}, and this is a tournament of {game}. "
+                    f"{self._bots.shown} plays {spec.name}, and this is a tournament of {game}. "
                     f"Choose another bot, or write one with `croupier new {game}`."
                 )
             return int(terms["MoveTime"])
@@ -143,13 +143,9 @@ class Run:
     def _work(self, resumed: str | None, makes_offers: bool) -> None:
         try:
             if resumed:
-                self._play_game(Driver(self._file), Match(resumed, None))
-            while makes_offers and self._take_seat():
-                driver = Driver(self._file)  # Before the offer, so that a bot sets itself up off the clock.
-                found = self._offers.find_game()
-                if found is None:
-                    break
-                self._play_game(driver, found)
+                self._play_game(lambda: Match(resumed, None))
+            while makes_offers and self._take_seat() and self._play_game(self._offers.find_game):
+                pass
         except NoGamesLeft as ending:
             self._notify_once(str(ending))
         except BaseException as error:
@@ -168,13 +164,24 @@ class Run:
             self._seats_left -= 1
             if self._seats_left >= 0 and self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
                 raise CroupierError(
-                    f"{self._file.path} failed in {self._failures_in_a_row} games in a row. Mend it, and play again."
+                    f"{self._bots.shown} failed in {self._failures_in_a_row} games in a row. Mend it, and play again."
                 )
             return self._seats_left >= 0
 
-    def _play_game(self, driver: Driver, found: Match) -> None:
-        game = Seat(self._api, self._file, driver, found.player_key, self._move_time_ms).play(found.reply)
+    def _play_game(self, find_game: Callable[[], Match | None]) -> bool:
+        """False if there was none to play."""
+        player = self._bots.take()  # Before the offer, so that a bot sets itself up off the clock.
+        try:
+            if (found := find_game()) is None:
+                player.stop()
+                return False
+            game = Seat(self._api, self._bots, player, found.player_key, self._move_time_ms).play(found.reply)
+        except BaseException:
+            player.stop()
+            raise
+        self._bots.give_back(player)
         with self._lock:
             self._finished.add(found.player_key)
             self._failures_in_a_row = self._failures_in_a_row + 1 if game.error else 0
         self._news.put(game)
+        return True

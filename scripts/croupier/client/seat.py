@@ -1,30 +1,44 @@
 """Playing one game to its end."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import to_json
 
-from croupier.bots import BotError, BotFile, Driver
 from croupier.text import printable
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
 from gamecore.kit.game_wire import GameState
 from gamecore.protocols.bot_api.requests import MAX_WAIT_MS
+from gamecore.referee.game import GRACE_MS
+from gamecore.runner.faults import Fault, refused_move
+from gamecore.runner.players import Player
 
 from .api import Api
+from .bots import Bots
 from .caller import Reply, reason
 from .pacing import Urgency
 
 _SLOWEST_PACE_MS = 250
+_NO_CLOCK = {"ResponseDeadline": None, "TimeLeftMs": None}
+
+
+class Failure(CroupierError):
+    """A bot raised, exited, hung or made no legal move."""
+
+    def __init__(self, reason: str, view: GameState, traceback: str) -> None:
+        super().__init__(f"{printable(reason)}\nThe view was: {view!r}\n{traceback}".rstrip())
+        self.view = view
 
 
 @dataclass(frozen=True)
 class Finished:
     view: GameState
     score: str | None
-    error: BotError | None = None  # The game was resigned for it, unless it had already ended.
+    error: Failure | None = None  # The game was resigned for it, unless it had already ended.
 
     @property
     def summary(self) -> str:
@@ -41,70 +55,87 @@ class Finished:
 
 
 class Seat:
-    def __init__(self, api: Api, file: BotFile, driver: Driver, player_key: str, move_time_ms: int) -> None:
+    def __init__(self, api: Api, bots: Bots, player: Player, player_key: str, move_time_ms: int) -> None:
         self._api = api
-        self._file = file
-        self._driver = driver
+        self._bots = bots
+        self._player = player
         self._player_key = player_key
+        self._move_time_ms = move_time_ms
         # A lost request looks like a held one until it is overdue, so several copies must fit in the rest of a clock.
         self._hold_ms = min(move_time_ms // 5, MAX_WAIT_MS)
         self._urgency = Urgency.in_game(move_time_ms)
+        self._earlier: list[Reply] = []  # States that needed no answer, which go inside the next line.
 
     def play(self, reply: Reply | None = None) -> Finished:
-        """`reply` is the one that announced the game, if there was one."""
-        view = self._view(reply or self._call("PollForGameState"))
-        idle_polls = 0
+        """`reply` is the one that announced the game, if there was one. A player that faults is stopped."""
+        self._note(reply or self._call("PollForGameState"))
+        idle_polls, error = 0, None
         try:
-            while True:
-                deadline = self._api.clock.now() + view.time_left_ms
-                self._driver.see(view)
-                if view.game_status != "RUNNING":
-                    return self._finished(view)
-                if view.is_mover:
-                    view, idle_polls = self._move(view, deadline), 0
+            while (asked := self._view).game_status == "RUNNING":
+                if asked.is_mover:
+                    self._move()
                 else:
-                    view, idle_polls = self._poll(idle_polls), idle_polls + 1
-        except BotError as error:
-            if view.game_status == "RUNNING":
-                view = self._view(self._call("Resign"))
-            with suppress(BotError):  # The first failure is the one to report.
-                self._driver.see(view)
-            return self._finished(view, error)
+                    self._poll(idle_polls)
+                idle_polls = 0 if asked.is_mover else idle_polls + 1
+            self._player.finish(self._next_line(), self._move_time_ms / 1000)
+        except Fault as fault:
+            self._player.stop()
+            if self._view.game_status == "RUNNING":
+                self._note(self._call("Resign"))
+            error = Failure(fault.naming(self._bots.shown), asked, fault.traceback)
+        return Finished(self._view, GAMES[self._bots.game].wire.score_in_words(self._view), error)
 
-    def _finished(self, view: GameState, error: BotError | None = None) -> Finished:
-        return Finished(view, GAMES[self._file.game].wire.score_in_words(view), error)
+    def _next_line(self) -> bytes:
+        earlier, self._earlier = self._earlier, []
+        return to_json(self._state | {"Earlier": earlier})
 
-    def _move(self, view: GameState, deadline: int) -> GameState:
-        move = self._driver.move(view)
-        fields = move.model_dump(exclude_none=True)
-        spare_ms = deadline - self._api.clock.now() - self._hold_ms
+    def _move(self) -> None:
+        number, fields = self._view.move_number, self._ask()
+        spare_ms = self._deadline - self._api.clock.now() - self._hold_ms
         urgency = self._urgency._replace(first_most_ms=spare_ms / 2)
-        reply = self._call("MakeMove", self._hold_ms, urgency, Move=fields, MoveNumber=view.move_number)
+        reply = self._call("MakeMove", self._hold_ms, urgency, Move=fields, MoveNumber=number)
         if reply["Result"] in ("INVALID_MOVE", "INVALID_REQUEST"):
-            raise BotError(f"{self._file.path}: {move!r} is illegal. {reason(reply)}", view)
-        return self._view(reply)
+            raise refused_move(fields, reason(reply))
+        self._note(reply)
 
-    def _poll(self, idle_polls: int) -> GameState:
+    def _ask(self) -> dict[str, Any]:
+        """Only the server can say that time has run out, since it gives the clocks back after an outage."""
+        attempt: Callable[[float], dict[str, Any]] = partial(self._player.ask, self._next_line())
+        while True:
+            try:
+                return attempt((self._view.time_left_ms + GRACE_MS) / 1000)
+            except Fault as fault:
+                if fault.kind != "timeout":
+                    raise
+                self._note(self._call("PollForGameState"))
+                if self._view.game_status != "RUNNING":
+                    raise
+            attempt = self._player.wait
+
+    def _poll(self, idle_polls: int) -> None:
+        if not self._earlier or self._earlier[-1] | _NO_CLOCK != self._state | _NO_CLOCK:
+            self._earlier.append(self._state)
         clock = self._api.clock
         # A server may cut holds short, and then the waiting is done here.
         next_poll_at = clock.now() + min(25 * idle_polls, _SLOWEST_PACE_MS)
-        view = self._view(self._call("PollForGameState", self._hold_ms))
-        if view.game_status == "RUNNING" and not view.is_mover:
+        self._note(self._call("PollForGameState", self._hold_ms))
+        if self._view.game_status == "RUNNING" and not self._view.is_mover:
             clock.sleep(max(0, next_poll_at - clock.now()))
-        return view
 
     def _call(self, name: str, hold_ms: int = 0, urgency: Urgency | None = None, **fields: Any) -> Reply:
         fields["PlayerKey"] = self._player_key
         return self._api.call(name, fields, hold_ms=hold_ms, urgency=urgency or self._urgency)
 
-    def _view(self, reply: Reply) -> GameState:
+    def _note(self, reply: Reply) -> None:
         """A refusal that comes with the state, such as NOT_YOUR_MOVE, only means that the game has moved on."""
         if not reply.get("GameState"):
             raise self._api.refusal(reply)
-        spec = GAMES[self._file.game]
+        spec = GAMES[self._bots.game]
+        self._state: Reply = reply["GameState"]
         try:
-            return spec.wire.state.model_validate(reply["GameState"])
+            self._view: GameState = spec.wire.state.model_validate(self._state)
         except ValidationError:
             raise CroupierError(
-                f"{self._file.path} plays {spec.title}, and this game is another. Resume it with a bot for that game."
+                f"{self._bots.shown} plays {spec.title}, and this game is another. Resume it with a bot for that game."
             ) from None
+        self._deadline = self._api.clock.now() + self._view.time_left_ms

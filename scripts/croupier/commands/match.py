@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from croupier.bot_argument import BOT_HELP
+
 app = typer.Typer()
 
-_BOT = 'A Python file, housebot-practise, housebot-competition, or "cmd:COMMAND".'
+_BOT = f"{BOT_HELP} Or housebot-practise or housebot-competition."
 
 
 @app.command()

@@ -1,11 +1,11 @@
 """`croupier play`: play a bot on a server."""
 
 import signal
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from croupier.bot_argument import BOT_HELP
 from croupier.server_url import DEFAULT_SERVER, ServerOption
 
 if TYPE_CHECKING:
@@ -16,8 +16,10 @@ app = typer.Typer()
 
 @app.command()
 def play(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A bot's Python file.")],
+    context: typer.Context,
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
     server: ServerOption = DEFAULT_SERVER,
+    game: Annotated[str | None, typer.Option(help='Needed only for a "cmd:COMMAND".')] = None,
     name: Annotated[str | None, typer.Option("--as", metavar="NAME", help="Which of your registered bots.")] = None,
     style: Annotated[int | None, typer.Option(metavar="ID", help="By default, the game's free style.")] = None,
     opponent: Annotated[
@@ -30,25 +32,27 @@ def play(
     tournament: Annotated[str | None, typer.Option(metavar="ID", help="Play this tournament's games.")] = None,
 ) -> None:
     """Play a bot on a server, and print one line for each game."""
-    from croupier.bots import load_bot
     from croupier.client.api import Api
+    from croupier.client.bots import Bots
     from croupier.client.credentials import Keyring
     from croupier.client.run import Plan, Run
     from croupier.client.transport import HttpTransport
     from gamecore.clock import SystemClock
+    from gamecore.runner.forms import read_program
 
-    bot = load_bot(file)
+    bots = Bots.of(read_program(bot), game)
+    context.call_on_close(bots.close)
     api = Api(server, Keyring(server).choose(name), HttpTransport(server), SystemClock())
     opponent, tournament = (typed.strip() if typed else None for typed in (opponent, tournament))
-    run = Run(api, bot, Plan(games or (None if tournament else 1), parallel, style, opponent, tournament))
+    run = Run(api, bots, Plan(games or (None if tournament else 1), parallel, style, opponent, tournament))
     has_failed = False
 
-    def on_game(game: "Finished") -> None:
+    def on_game(finished: "Finished") -> None:
         nonlocal has_failed
-        typer.echo(game.summary)
-        if game.error:
+        typer.echo(finished.summary)
+        if finished.error:
             has_failed = True
-            _notify(str(game.error))
+            _notify(str(finished.error))
 
     earlier_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -1,10 +1,10 @@
 """`croupier replay`: show a game, or put a bot back at one of its moves."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from croupier.bot_argument import BOT_HELP
 from croupier.server_url import DEFAULT_SERVER, ServerOption
 from gamecore.errors import CroupierError
 
@@ -16,7 +16,7 @@ def replay(
     game: Annotated[str, typer.Argument(metavar="GAME", help="A game's id, its record's URL, or a saved file.")],
     server: ServerOption = DEFAULT_SERVER,
     game_id: Annotated[int | None, typer.Option("--id", metavar="ID", help="Which game, of a file of several.")] = None,
-    bot: Annotated[Path | None, typer.Option(metavar="FILE", help="Call this bot on the view of --move.")] = None,
+    bot: Annotated[str | None, typer.Option("--bot", metavar="BOT", help=f"Play it up to --move. {BOT_HELP}")] = None,
     move: Annotated[int | None, typer.Option(metavar="N", help="A move's number, as the replay shows it.")] = None,
     seat: Annotated[
         str | None,
@@ -24,13 +24,13 @@ def replay(
     ] = None,
 ) -> None:
     """Show an ended game with every card face up, or call a bot on one of its views."""
-    from croupier.bots import load_bot
     from croupier.records.debugging import ask_again
     from croupier.records.drawing import draw_record
     from croupier.records.sources import find_record
+    from gamecore.runner.forms import read_program
 
     if bot is not None and move is not None:
-        pieces = ask_again(find_record(game, server, game_id), load_bot(bot), move, seat)
+        pieces = ask_again(find_record(game, server, game_id), read_program(bot), move, seat)
     elif (bot, move, seat) == (None, None, None):
         pieces = draw_record(find_record(game, server, game_id))
     else:

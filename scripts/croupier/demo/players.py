@@ -5,8 +5,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 
-from croupier.bots import load_bot
 from croupier.client.api import Api
+from croupier.client.bots import Bots
 from croupier.client.caller import Caller, reason
 from croupier.client.credentials import Credentials
 from croupier.client.registration import new_sign_up, send_sign_up
@@ -17,6 +17,7 @@ from gamecore.catalog import GAMES
 from gamecore.clock import SystemClock
 from gamecore.errors import CroupierError
 from gamecore.kit.spec import GameSpec
+from gamecore.runner.programs import read_file
 
 _PATIENCE_MS = 120_000  # Nobody restarts the demo's server.
 
@@ -26,7 +27,7 @@ class Player:
 
     def __init__(self, server: str, name: str, file: Path) -> None:
         self.name = name
-        self._bot = load_bot(file)
+        self._bots = Bots.of(read_file(file, file.name))
         transport = HttpTransport(server)
         reply = send_sign_up(Caller(server, transport, SystemClock()), new_sign_up(name))
         if reply["Result"] != "SUCCESS":
@@ -35,13 +36,15 @@ class Player:
         self._api = Api(server, Credentials.model_validate(reply), transport, SystemClock(), _PATIENCE_MS)
 
     def balance(self) -> int:
-        return int(self._api.call("GetListOfGameStyles", {"GameTypeId": GAMES[self._bot.game].type_id})["Balance"])
+        return int(self._api.call("GetListOfGameStyles", {"GameTypeId": GAMES[self._bots.game].type_id})["Balance"])
 
     def play(self, style_id: int, news: SimpleQueue[Finished | Exception]) -> None:
         try:
-            Run(self._api, self._bot, Plan(style_id=style_id)).play(news.put, on_notice=lambda _: None)
+            Run(self._api, self._bots, Plan(style_id=style_id)).play(news.put, on_notice=lambda _: None)
         except Exception as error:
             news.put(error)
+        finally:
+            self._bots.close()
 
 
 def sign_up(server: str, spec: GameSpec) -> list[Player]:

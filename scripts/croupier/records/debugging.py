@@ -1,21 +1,25 @@
 """Putting a bot back at one decision of a recorded game."""
 
+import json
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from croupier.bots import BotError, BotFile, Driver
-from croupier.text import printable
+from pydantic_core import to_json
+
+from croupier.text import counted, printable
 from gamecore.catalog import GAMES
 from gamecore.clock import SystemClock
 from gamecore.errors import CroupierError
-from gamecore.kit.game_wire import GameState, WireMove
 from gamecore.kit.replay import Step
 from gamecore.kit.state import AnyState, IllegalMove, Move
 from gamecore.referee.record import Record
 from gamecore.referee.updates import SeatUpdate
-from gamecore.referee.wire import game_state
+from gamecore.referee.wire import game_state_json
+from gamecore.runner.faults import Fault
+from gamecore.runner.programs import Program
 
+from .debugged_bot import DebuggedBot
 from .replaying import replay_record
 
 
@@ -26,31 +30,70 @@ class Decision(NamedTuple):
     move: Move | None  # None if the seat forfeited instead.
 
 
-def ask_again(record: Record, bot: BotFile, number: int, seat: str | None) -> Iterator[str]:
-    """The lines to show. With a seat, `number` counts only that seat's moves. What the bot raises comes through."""
-    if bot.game != record.game:
-        raise CroupierError(f"{bot.path} plays {bot.game}, and this is a game of {record.game}. Choose another bot.")
+class Turn(NamedTuple):
+    decision: Decision
+    state: AnyState
+    shown: list[SeatUpdate]  # Since the seat's last move. The last is the one to answer.
+
+
+def ask_again(record: Record, program: Program, number: int, seat: str | None) -> Iterator[str]:
+    """The lines to show. With a seat, `number` counts only that seat's moves. Raises CroupierError."""
     if len(record.players) != 2:
         raise CroupierError(f"Bots play games of two seats, and this one has {len(record.players)}.")
     steps = list(replay_record(record))
-    decision = _decision(record, steps, number, seat)
-    *earlier, view = _views(record, steps[: decision.steps], decision.seat)
-    name = printable(record.players[decision.seat])
-    yield f"Move {decision.number} of game {record.game_id}: move {view.move_number} of {name} (seat {decision.seat})."
-    yield f"View: {printable(view.model_dump_json())}"
-    move = _ask(bot, earlier, view)
-    wire = GAMES[record.game].wire.move
-    yield f"In the game: {'a forfeit' if decision.move is None else _spelled(wire.from_move(decision.move))}"
-    yield f"{bot.path}: {_spelled(move)}{_verdict(steps[decision.steps - 1].state, decision, move)}"
+    decisions = _decisions(steps)
+    decision = _chosen(record, decisions, number, seat)
+    *earlier, last = turns = _turns(record, steps, [each for each in decisions if each.seat == decision.seat], decision)
+    with DebuggedBot(program, record, decision.seat, len(turns)) as bot:
+        unshown, remark = _lead_up(bot, earlier, last)
+        name = printable(record.players[decision.seat])
+        yield f"Move {decision.number} of game {record.game_id}: move {len(turns)} of {name} (seat {decision.seat})."
+        yield f"View: {printable(to_json(_state(last.shown[-1])).decode())}"
+        if remark:
+            yield remark
+        try:
+            move = bot.move(_line(unshown))
+        except Fault as fault:
+            raise CroupierError(f"{printable(fault.naming(program.shown))}\n{fault.traceback}".rstrip()) from None
+    yield f"In the game: {'a forfeit' if decision.move is None else _spelled(record, decision.move)}"
+    yield f"{program.shown}: {_spelled(record, move)}{_verdict(record, last, move)}"
 
 
-def _decision(record: Record, steps: list[Step], number: int, seat: str | None) -> Decision:
-    decisions = [
+def _lead_up(bot: DebuggedBot, earlier: list[Turn], last: Turn) -> tuple[list[SeatUpdate], str | None]:
+    """Asks the bot for each earlier move. Returns what it has yet to be shown, and any remark for the user."""
+    differing = []
+    for turn in earlier:
+        try:
+            move = bot.move(_line(turn.shown))
+        except Fault as fault:
+            bot.restart()
+            passed = [update._replace(is_mover=False) for each in earlier for update in each.shown]
+            remark = f"It failed at move {turn.decision.number}, so it was started again and asked for no earlier move."
+            return passed + last.shown, f"{remark} {printable(str(fault))}"
+        try:
+            is_the_same = turn.state.check(turn.decision.seat, move) == turn.decision.move
+        except IllegalMove:
+            is_the_same = False
+        if not is_the_same:
+            differing.append(turn.decision.number)
+    if not differing:
+        return last.shown, None
+    return (
+        last.shown,
+        f"It differs from the game in {counted(len(differing), 'earlier move')}, from move {differing[0]}.",
+    )
+
+
+def _decisions(steps: list[Step]) -> list[Decision]:
+    return [
         Decision(before.move_number + 1, mover, index, step.move)
         for index, (before, step) in enumerate(pairwise(steps), 1)
         for mover in step.seats
         if mover in before.state.movers
     ]
+
+
+def _chosen(record: Record, decisions: list[Decision], number: int, seat: str | None) -> Decision:
     if seat is not None:
         index = _seat_named(record, seat)
         decisions = [decision for decision in decisions if decision.seat == index]
@@ -73,49 +116,58 @@ def _seat_named(record: Record, typed: str) -> int:
     return seats[0]
 
 
-def _views(record: Record, steps: list[Step], seat: int) -> Iterator[GameState]:
-    # The clock is a whole one that starts now, so that a bot that watches it does not give up at once.
-    deadline, move_number = SystemClock().now() + record.move_time, 1
-    for step in steps:
-        move_number += step.cause == "move" and step.seats == (seat,)
-        yield game_state(
-            SeatUpdate(
+def _turns(record: Record, steps: list[Step], own: list[Decision], last: Decision) -> list[Turn]:
+    """A seat's, up to that one, with the states that a match would have sent."""
+    asked_at, seat = {decision.steps - 1: decision for decision in own}, last.seat
+    turns: list[Turn] = []
+    shown: list[SeatUpdate] = []
+    clock_ms = record.move_time
+    for index, step in enumerate(steps[: last.steps]):
+        view, is_mover = step.state.view(seat), seat in step.state.movers
+        clock_ms += record.move_time * (steps[index + 1].cause == "interlude")
+        if index in asked_at or not (is_mover or (shown and shown[-1].view == view)):
+            update = SeatUpdate(
                 game_id=record.game_id,
                 game=record.game,
                 names=tuple(record.players),
                 seat=seat,
-                view=step.state.view(seat),
-                is_mover=seat in step.state.movers,
-                move_number=move_number,
-                deadline=deadline,
-                time_left_ms=record.move_time,
+                view=view,
+                is_mover=is_mover,
+                move_number=len(turns) + 1,
+                deadline=0,
+                time_left_ms=clock_ms,
                 seed_hash=record.seed_hash,
                 ending=None,
                 had_seen_end=False,
             )
-        )
+            shown.append(update)
+        if index in asked_at:
+            turns.append(Turn(asked_at[index], step.state, shown))
+            shown, clock_ms = [], record.move_time
+    return turns
 
 
-def _ask(bot: BotFile, earlier: list[GameState], view: GameState) -> WireMove:
+def _state(update: SeatUpdate) -> dict[str, Any]:
+    # The clock starts now, so that a bot that watches it does not give up at once.
+    state: dict[str, Any] = json.loads(
+        game_state_json(update._replace(deadline=SystemClock().now() + update.time_left_ms))
+    )
+    return state
+
+
+def _line(shown: list[SeatUpdate]) -> bytes:
+    *earlier, state = map(_state, shown)
+    return to_json(state | {"Earlier": earlier})
+
+
+def _verdict(record: Record, turn: Turn, move: Move) -> str:
     try:
-        driver = Driver(bot)
-        # It hears how earlier deals ended, but makes no earlier move: a breakpoint in `move` is hit once.
-        for seen in (*earlier, view):
-            driver.see(seen)
-        return driver.move(view)
-    except BotError as error:
-        raised = error.__cause__ or CroupierError(error.reason)
-    raise raised
-
-
-def _verdict(state: AnyState, decision: Decision, move: WireMove) -> str:
-    try:
-        played = state.check(decision.seat, move.to_move())
+        played = turn.state.check(turn.decision.seat, move)
     except IllegalMove as error:
         return f", which is illegal. {error}"
-    changed = "" if played == move.to_move() else f", played as {_spelled(move.from_move(played))}"
-    return f"{changed} ({'the same' if played == decision.move else 'different'})"
+    changed = "" if played == move else f", played as {_spelled(record, played)}"
+    return f"{changed} ({'the same' if played == turn.decision.move else 'different'})"
 
 
-def _spelled(move: WireMove) -> str:
-    return printable(move.model_dump_json(exclude_none=True))
+def _spelled(record: Record, move: Move) -> str:
+    return printable(GAMES[record.game].wire.move.from_move(move).model_dump_json(exclude_none=True))

@@ -5,8 +5,9 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from croupier.bots import Driver, load_bot
+from croupier.bots.driver import Driver
 from croupier.text import counted
+from dev.local_bots import load_local
 from gamecore.catalog import GAMES
 from gamecore.kit.game_wire import GameState
 
@@ -53,7 +54,7 @@ class BotApi:
 
     def play(self, game: str) -> str:
         style = self._short_style(game)
-        starter = load_bot(GAMES[game].file("starter.py"))
+        starter = load_local(GAMES[game].file("starter.py"))
         with self._game(game, style) as (seats, balances):
             views = _play_out(seats, [Driver(starter) for _ in seats])
             statuses = [view.game_status for view in views]

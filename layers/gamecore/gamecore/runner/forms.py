@@ -18,6 +18,7 @@ from .programs import (
     read_folder,
     require_installed,
 )
+from .watchdog import Watchdog
 
 COMMAND_PREFIX = "cmd:"
 _OWN_ZIP_BYTES, _OWN_ZIP_FILES = 2 << 30, 50_000
@@ -107,6 +108,7 @@ def _unpacked(path: Path, shown: str) -> Path:
     from .archives import UnzipLimits, unzip
 
     home = mkdtemp(prefix="croupier-")
+    atexit.register(Watchdog("rm", "-rf", "--", home).cancel)
     atexit.register(shutil.rmtree, home, ignore_errors=True)
     unzip(path, Path(home, "bot"), UnzipLimits(_OWN_ZIP_BYTES, _OWN_ZIP_FILES), shown)
     return Path(home, "bot")

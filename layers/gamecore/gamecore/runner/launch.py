@@ -76,13 +76,19 @@ def open_process(start: Start, errors: int | None, shared: tuple[int, ...] = ())
     program, *arguments = start.command
     if sys.platform == "win32" and ("/" in program or "\\" in program):
         program = str(start.folder / program)  # Windows would look in the caller's folder.
+    environment = {**os.environ, "PWD": str(start.folder), **start.environment}
+    if import_path := environment.get("PYTHONPATH"):  # It is relative to the caller's folder.
+        environment["PYTHONPATH"] = os.pathsep.join(
+            str(Path(entry).absolute()) for entry in import_path.split(os.pathsep)
+        )
     return subprocess.Popen(
         [program, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=errors,
         cwd=start.folder,
-        env={**os.environ, "PWD": str(start.folder), **start.environment},
+        env=environment,
         pass_fds=shared,
         start_new_session=True,  # So that its own children end with it.
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # So that Ctrl-C on Windows passes it by.
     )

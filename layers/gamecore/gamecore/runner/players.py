@@ -10,28 +10,29 @@ from typing import Any
 from pydantic_core import from_json
 
 from gamecore.errors import CroupierError
+from gamecore.kit.chance import block
 
 from .entrants import Entrant
 from .faults import Fault
+from .host_settings import OPTIONS
 from .launch import Launch, Start, launch_plainly
 from .process import BotProcess
 from .programs import CommandProgram, Program, PythonProgram
 
 LOAD_TIME_S = 60
 START_TIME_S = 2
-PYTHON_HOST = (sys.executable, "-P", "-m", "croupier.match.python_host")
+PYTHON_HOST = sys.executable, "-P", "-m", "croupier.bots.host"
+_COMMAND_EXIT_S = 1
+_PYTHON_EXIT_S = 5
 # The order of a Python set must not differ from run to run, and a print must arrive before a hang.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}
 _GARBLED = "It garbled the answer that carries its move."
 
 
 class Player(ABC):
-    """`begin`, `ask` and `finish` raise Fault, after which the player must be stopped."""
+    """All but `release` and `stop` raise Fault. The player must then be stopped, unless `wait` follows a timeout."""
 
-    def __init__(self, start: Start, launch: Launch) -> None:
-        self._start = start
-        self._launch = launch
-        self._process: BotProcess | None = None
+    _process: BotProcess | None = None
 
     @abstractmethod
     def begin(self, luck: int) -> str | None:
@@ -40,6 +41,10 @@ class Player(ABC):
     @abstractmethod
     def ask(self, line: bytes, seconds: float) -> dict[str, Any]:
         """The fields of its Move."""
+
+    def wait(self, seconds: float) -> dict[str, Any]:
+        """For the move that it was last asked for."""
+        raise Fault("timeout", "It did not answer in time.")
 
     @abstractmethod
     def finish(self, line: bytes, seconds: float) -> None:
@@ -59,7 +64,8 @@ class CommandPlayer(Player):
     """A new process for each game."""
 
     def __init__(self, program: CommandProgram, launch: Launch) -> None:
-        super().__init__(Start(program.command, program.folder, _ENVIRONMENT), launch)
+        self._start = Start(program.command, program.folder, _ENVIRONMENT)
+        self._launch = launch
         self._game = program.game
 
     def begin(self, luck: int) -> str | None:
@@ -72,7 +78,11 @@ class CommandPlayer(Player):
         if self._has_moved and self._process.has_spoken():
             raise Fault("illegal_move", "It wrote more than one line for a move. Send anything else to standard error.")
         self._process.send(line)
-        answer = self._process.receive(time.monotonic() + seconds + (0 if self._has_moved else START_TIME_S))
+        return self.wait(seconds + (0 if self._has_moved else START_TIME_S))
+
+    def wait(self, seconds: float) -> dict[str, Any]:
+        assert self._process
+        answer = self._process.receive(time.monotonic() + seconds)
         self._has_moved = True
         try:
             fields = from_json(answer.decode("utf-8-sig"), allow_inf_nan=False)
@@ -86,7 +96,7 @@ class CommandPlayer(Player):
     def finish(self, line: bytes, seconds: float) -> None:
         assert self._process
         self._process.send(line)
-        self._process.hang_up(time.monotonic() + min(seconds, 1))
+        self._process.hang_up(time.monotonic() + min(seconds, _COMMAND_EXIT_S))
 
     def release(self) -> str:
         output = super().release()
@@ -95,44 +105,86 @@ class CommandPlayer(Player):
 
 
 class PythonPlayer(Player):
-    """One process for many games, as starting Python and importing libraries is slow."""
+    """One process for as many games as leave it clean, as starting Python and importing libraries is slow."""
 
-    def __init__(self, program: PythonProgram, launch: Launch) -> None:
-        command = *PYTHON_HOST, program.file
-        super().__init__(Start(command, program.folder, _ENVIRONMENT), launch)
+    def __init__(self, program: PythonProgram, launch: Launch, load_time_s: float) -> None:
+        environment = _ENVIRONMENT | {OPTIONS: json.dumps(program.options)}
+        self._start = Start((*PYTHON_HOST, program.file, program.shown), program.folder, environment)
+        self._launch = launch
+        self._load_time_s = load_time_s
+        self._is_spent = False
 
     def begin(self, luck: int) -> str:
-        self._process = self._process or BotProcess(self._start, self._launch)
-        game = self._call(json.dumps({"Load": luck}).encode(), LOAD_TIME_S).get("Game")
-        if not isinstance(game, str):
+        for _ in range(2):  # A process that is used may turn out to be spent, and a new one can't.
+            if self._is_spent:
+                self.stop()
+            self._process, self._is_spent = self._process or BotProcess(self._start, self._launch), False
+            self._process.send(b'{"Load":%d}' % luck)
+            if not self._leaves(answer := self._receive(self._load_time_s)):
+                break
+        if not isinstance(game := answer.get("Game"), str):
             raise Fault("crash", _GARBLED)
         return game
 
     def ask(self, line: bytes, seconds: float) -> dict[str, Any]:
-        if not isinstance(fields := self._call(line, seconds).get("Move"), dict):
+        assert self._process
+        self._process.send(line)
+        return self.wait(seconds)
+
+    def wait(self, seconds: float) -> dict[str, Any]:
+        if not isinstance(fields := self._receive(seconds).get("Move"), dict):
             raise Fault("crash", _GARBLED)
         return fields
 
     def finish(self, line: bytes, seconds: float) -> None:
-        self._call(line, seconds)
-
-    def _call(self, line: bytes, seconds: float) -> dict[str, Any]:
         assert self._process
         self._process.send(line)
-        try:  # The bot shares the host's process, so the answer is no more to be trusted than the bot.
+        self._leaves(self._receive(seconds))
+
+    def _leaves(self, answer: dict[str, Any]) -> bool:
+        """If the process can play no more, lets it exit as a script would."""
+        assert self._process
+        if "Spent" in answer:
+            self._process.hang_up(time.monotonic() + _PYTHON_EXIT_S)
+            self._is_spent = True
+        return self._is_spent
+
+    def _receive(self, seconds: float) -> dict[str, Any]:
+        """The bot shares the host's process, so nothing in the answer is taken on trust."""
+        assert self._process
+        try:
             answer = from_json(self._process.receive(time.monotonic() + seconds), allow_inf_nan=False)
         except ValueError:
-            answer = None
+            raise Fault("crash", _GARBLED) from None
         if not isinstance(answer, dict):
             raise Fault("crash", _GARBLED)
         if "Fault" in answer:
-            raise Fault("illegal_move" if answer["Fault"] == "illegal_move" else "crash", str(answer.get("Reason")))
+            reason, traceback = str(answer.get("Reason")), str(answer.get("Traceback", ""))
+            raise Fault("illegal_move" if answer["Fault"] == "illegal_move" else "crash", reason, traceback)
         return answer
 
 
-def player_for(program: Program, launch: Launch = launch_plainly) -> Player:
+def player_for(program: Program, launch: Launch = launch_plainly, load_time_s: float = LOAD_TIME_S) -> Player:
     """It starts nothing until `begin`. For a new process in each game, `stop` it after each."""
-    return PythonPlayer(program, launch) if isinstance(program, PythonProgram) else CommandPlayer(program, launch)
+    if isinstance(program, PythonProgram):
+        return PythonPlayer(program, launch, load_time_s)
+    return CommandPlayer(program, launch)
+
+
+def luck_of(seed: str, game_id: int, seat: int) -> int:
+    """One-way, so that a bot's luck tells it nothing of the cards."""
+    return int.from_bytes(block(seed, f"match/{seat}", game_id)[:8])
+
+
+def begin_or_refuse(player: Player, luck: int, shown: str) -> str | None:
+    """`begin`, where no game has yet been promised. Raises CroupierError."""
+    try:
+        return player.begin(luck)
+    except Fault as fault:
+        player.stop()
+        if fault.kind == "timeout":
+            raise CroupierError(f"{shown} did not load in {LOAD_TIME_S} s. Look for a loop in it.") from None
+        raise CroupierError(str(fault) if shown in str(fault) else f"{shown} did not load. {fault}") from None
 
 
 @cache
@@ -144,13 +196,8 @@ def player_of(entrant: Entrant) -> Player:
 
 def game_of(entrant: Entrant) -> str:
     """The game that a bot's file names. Raises CroupierError if the file doesn't load."""
+    assert entrant.program
     player = player_of(entrant)
-    try:
-        game = str(player.begin(0))
-    except Fault as fault:
-        if fault.kind == "timeout":
-            raise CroupierError(f"{entrant.typed} did not load in {LOAD_TIME_S} s. Look for a loop in it.") from None
-        said = str(fault)
-        raise CroupierError(said if entrant.typed in said else f"{entrant.typed} did not load. {said}") from None
+    game = begin_or_refuse(player, 0, entrant.program.shown)
     player.release()
-    return game
+    return str(game)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import threading
 import time
+from contextlib import suppress
 from typing import ClassVar, NoReturn
 
 from .faults import Fault
@@ -62,9 +63,12 @@ class BotProcess:
 
     def hang_up(self, deadline: float) -> None:
         """End its input, and give it until the deadline to exit. Its answers no longer matter. Raises Fault."""
+        self._child.resume()
         self._pipes.end_input()
         while self._can_answer and self._wait(deadline):
             self._unread = b""
+        with suppress(subprocess.TimeoutExpired):  # It may have more to do once its output is closed.
+            self._child.process.wait(max(0, deadline - time.monotonic()))
 
     def take_output(self) -> str:
         """The end of what it has written to standard error since the last call."""

@@ -9,7 +9,6 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gamecore.clock import SystemClock
-from gamecore.kit.chance import block
 from gamecore.kit.spec import GameSpec
 from gamecore.kit.state import IllegalMove, Move
 from gamecore.kit.wire import Unreadable
@@ -18,8 +17,8 @@ from gamecore.referee.house import house_move
 from gamecore.referee.updates import Reason
 from gamecore.referee.wire import game_state_json, read_move
 
-from .faults import ArenaFault, Fault, FaultKind
-from .players import Player
+from .faults import ArenaFault, Fault, FaultKind, refused_move
+from .players import Player, luck_of
 
 _CLOCK = SystemClock()
 # A player gives up on its bot at the deadline. If it comes back this much later, the referee was itself held up.
@@ -107,9 +106,8 @@ class _Table:
     def play(self) -> WholeGame:
         faults = {}
         for index, bot in self._bots.items():
-            # One-way, so that the bot's luck tells it nothing of the cards.
-            luck = int.from_bytes(block(self._game.state.seed, f"match/{index}", self._game.id)[:8])
             try:
+                luck = luck_of(self._game.state.seed, self._game.id, index)
                 if (named := bot.player.begin(luck)) and named != self._game.state.game:
                     raise Fault("crash", f"It plays {named[:40]}, and this game is {self._game.state.game}.")
             except Fault as fault:
@@ -157,8 +155,7 @@ class _Table:
                 raise ArenaFault("The machine stalled while a bot's clock was running.") from None
             return self._blame({index: self._out_of_game_time() if is_short and fault.kind == "timeout" else fault})
         except (Unreadable, IllegalMove) as refusal:
-            sent = json.dumps({name: value for name, value in fields.items() if value is not None})
-            return self._blame({index: Fault("illegal_move", f"It sent {sent[:200]}. {refusal}")})
+            return self._blame({index: refused_move(fields, str(refusal))})
 
     def _shorten_clock(self, index: int, bot: _Correspondence, now: int) -> bool:
         """To what is left of its time for the game, if that is less, so that its view shows the true deadline."""

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from croupier.bots import BotFile, load_bot
+from croupier.bots.loading import BotFile
 from croupier.client.api import Api
+from dev.local_bots import load_local
 from gamecore.arena.context import DAY_MS
 from gamecore.games.holdem import rival as holdem_rival
 from gamecore.games.holdem import starter as holdem
@@ -70,7 +71,7 @@ def play(stack: Stack, client: Client, thinking_ms: int, *, in_contest: bool = F
         endings.append(client(api, Thinker(file, stack.clock, thinking_ms), terms, move_times[0]))
         times.append(stack.clock.now())
 
-    files = [load_bot(str(module.__file__)) for module in (holdem, holdem_rival)]
+    files = [load_local(str(module.__file__)) for module in (holdem, holdem_rival)]
     usage = stack.run(*(partial(take_seat, api, file) for api, file in zip(bots, files, strict=False)))
     assert not any(ending.game_status.endswith("TIMEOUT") for ending in endings)
     moves = sum(ending.move_number - 1 for ending in endings)

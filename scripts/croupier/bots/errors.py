@@ -1,0 +1,60 @@
+"""What a bot did wrong, in words for its author."""
+
+import os
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from gamecore.errors import CroupierError
+
+_OWN_FOLDER = str(Path(__file__).parent)
+_PACKAGES = {"bs4": "beautifulsoup4", "cv2": "opencv-python", "PIL": "pillow", "sklearn": "scikit-learn"}
+
+
+class BotError(CroupierError):
+    """A bot raised, or returned no move. What it raised, if anything, is the `__cause__`."""
+
+
+def describe(error: BaseException, path: Path, shown: str) -> str:
+    """One line for what a bot's code raised, with the last line of its file that ran."""
+    from traceback import walk_tb
+
+    lines = [line for frame, line in walk_tb(error.__traceback__) if frame.f_code.co_filename == str(path)]
+    place = f"{shown}, line {lines[-1]}" if lines else shown
+    # An error of Croupier's own is a sentence already.
+    cause = str(error) if isinstance(error, CroupierError) else f"{type(error).__name__}: {error}".removesuffix(": ")
+    return f"{place}: {' '.join(cause.split())}{_advice(error, path.parent)}"
+
+
+def traceback_of(error: BaseException) -> str:
+    """From the bot's own code on."""
+    from traceback import format_exception
+
+    frames: TracebackType | None = error.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename.startswith(_OWN_FOLDER):
+        frames = frames.tb_next
+    return "".join(format_exception(type(error), error, frames))
+
+
+def _advice(error: BaseException, folder: Path) -> str:
+    if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
+        return f". {_how_to_install(_PACKAGES.get(error.name, error.name))}"
+    if isinstance(error, FileNotFoundError) and isinstance(error.filename, str) and Path.cwd() == folder:
+        return "" if Path(error.filename).is_absolute() else ". A bot runs in its own folder, so put its files there."
+    return ""
+
+
+def _how_to_install(package: str) -> str:
+    from importlib.util import find_spec
+    from shlex import quote
+
+    if sys.platform != "win32" and os.statvfs(sys.prefix).f_flag & os.ST_RDONLY:
+        return "Nothing can be installed where this bot runs, so put that library in the bot's folder."
+    python = f'"{sys.executable}"' if sys.platform == "win32" else quote(sys.executable)
+    if find_spec("pip"):
+        command = f"{python} -m pip install {package}"
+    elif Path(sys.prefix, "pipx_metadata.json").exists():
+        command = f"pipx inject croupier {package}"
+    else:  # It is uv that makes environments with no pip.
+        command = f"uv pip install --python {python} {package}"
+    return f"Install it into the Python that runs Croupier: {command}"
