@@ -64,18 +64,16 @@ def test_three_faults_in_a_row_on_every_call_fit_a_three_second_clock(ann, fault
     assert ann.call("GetMyGames")["Games"] == []
 
 
-@pytest.mark.parametrize(("earlier_losses", "losses"), [(0, 4), (1, 12)])
-def test_silent_losses_of_one_move_fit_a_ten_second_clock(ann, earlier_losses, losses):
-    """A dozen fit once the network is known to lose requests. Until then, silence is more likely a slow server."""
-
+@pytest.mark.parametrize("earlier_losses", [0, 1])
+def test_a_dozen_silent_losses_of_one_move_fit_a_ten_second_clock(ann, earlier_losses):
     def lose(call, fields, deliver):
-        to_lose = {"OfferGame": earlier_losses, "MakeMove": losses}.get(call, 0)
+        to_lose = {"OfferGame": earlier_losses, "MakeMove": 12}.get(call, 0)
         return Late() if len(client.transport.sent(call)) <= to_lose else None
 
     client = ClientRun(ann, FOUR, lose, opponent_id=HOUSE)
     client.play()
     times = client.transport.times("MakeMove")
-    assert (client.statuses[0] in PLAYED_OUT, times[losses] - times[0] < 10_000) == (True, True)
+    assert (client.statuses[0] in PLAYED_OUT, times[12] - times[0] < 10_000) == (True, True)
 
 
 @pytest.mark.parametrize(("delay_ms", "first_moves_requests"), [(2400, 1), (3500, 3), (5500, 4)])
@@ -116,15 +114,16 @@ def test_a_move_lost_on_a_slow_server_after_long_thought_is_still_resent_in_time
     assert client.play().statuses[0] in PLAYED_OUT
 
 
-def test_a_hundred_games_send_a_stalled_server_a_handful_of_copies():
+@pytest.mark.parametrize(("move_time_ms", "most_copies"), [(3000, 12), (10_000, 16)])
+def test_a_hundred_games_send_a_stalled_server_a_handful_of_copies(move_time_ms, most_copies):
     clock = Scheduler()
     wakes_at, replies = clock.now() + 12_000, []
     caller, transport = caller_of(clock, lambda *_: Late(SUCCESS, wakes_at - clock.now()))
     for game in range(100):
-        clock.spawn(lambda: replies.append(caller.ask(move(3000))), after_ms=game)
+        clock.spawn(lambda: replies.append(caller.ask(move(move_time_ms))), after_ms=game)
     clock.run(20_000)
     assert len(replies) == 100
-    assert len(transport.calls) <= 100 + 12
+    assert len(transport.calls) <= 100 + most_copies
 
 
 def test_a_hundred_games_all_recover_from_a_second_of_lost_requests_within_a_three_second_clock():

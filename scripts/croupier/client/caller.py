@@ -99,7 +99,8 @@ class _Copies:
         self._clock = clock
         self._pacing = pacing
         self._silences = self._failures = 0
-        self._give_up_at = clock.now() + call.patience_ms
+        self._started = clock.now()
+        self._give_up_at = self._started + call.patience_ms
         self._send(call.hold_ms)
 
     def step(self) -> Reply | None:
@@ -107,7 +108,7 @@ class _Copies:
         if not self.open:
             self._clock.sleep(pause_ms(self._call.urgency, self._failures - 1))
             self._send(0)
-        elif self._is_due() and self._pacing.take_turn(self._last.at, self._call.urgency):
+        elif self._is_due() and self._pacing.take_turn(self._last.at, self._call.urgency, self._hurried_ms()):
             self._silences += 1
             self._send(0)
         ms = min(self._due_at(), self._give_up_at) - self._clock.now()
@@ -128,7 +129,11 @@ class _Copies:
 
     def _due_at(self) -> int:
         """Worked out afresh, since another game may have found meanwhile that the server is slow."""
-        return self._last.at + self._last.hold_ms + int(self._pacing.wait_ms(self._call.urgency, self._silences))
+        wait_ms = min(self._pacing.wait_ms(self._call.urgency, self._silences), self._hurried_ms())
+        return self._last.at + self._last.hold_ms + int(wait_ms)
+
+    def _hurried_ms(self) -> float:
+        return self._call.urgency.hurried_ms(self._last.at - self._started, self._silences)
 
     def _is_due(self) -> bool:
         return not any(request.done() for request in self.open) and self._clock.now() >= self._due_at()

@@ -12,6 +12,8 @@ _LONGEST_PAUSE_MS = 2000
 _SLOWNESS_HALF_LIFE_MS = 10_000
 _LOSS_MEMORY_MS = 60_000
 _LOSSES_IN_A_ROW = 12  # After so many silences, even a network that loses requests is more likely down.
+_COLD_START_MS = 5000
+_SHORTEST_WAIT_MS = 250
 _JITTER = SystemRandom()  # Bots may seed the shared generator.
 
 
@@ -21,12 +23,19 @@ class Urgency(NamedTuple):
     least_ms: float = 2000
     most_ms: float = _LONGEST_WAIT_MS
     first_most_ms: float = inf  # For a move that must be sent again before its deadline.
+    clock_ms: float = inf  # How long after the first request a copy could still arrive in time.
 
     @classmethod
     def in_game(cls, move_time_ms: int) -> "Urgency":
         """Copies are never half a clock apart, so one arrives in time after an outage too."""
         least_ms = min(max(move_time_ms // 20, 500), _LONGEST_WAIT_MS)
-        return cls(least_ms, min(max(move_time_ms // 2, least_ms), _LONGEST_WAIT_MS))
+        return cls(least_ms, min(max(move_time_ms // 2, least_ms), _LONGEST_WAIT_MS), clock_ms=move_time_ms)
+
+    def hurried_ms(self, silent_ms: float, silences: int) -> float:
+        """The longest wait that fits the rest of a dozen copies into the clock, once a cold start would be over."""
+        if not _COLD_START_MS < silent_ms < self.clock_ms or silences >= _LOSSES_IN_A_ROW:
+            return inf
+        return max((self.clock_ms - silent_ms) / (_LOSSES_IN_A_ROW + 1 - silences), _SHORTEST_WAIT_MS)
 
 
 class Pacing:
@@ -57,7 +66,7 @@ class Pacing:
         wanted_ms = max(urgency.least_ms, 1.5 * self._slowness_ms()) * 2.0**doublings
         return max(urgency.least_ms, min(wanted_ms, urgency.most_ms, inf if silences else urgency.first_most_ms))
 
-    def take_turn(self, sent_at: int, urgency: Urgency) -> bool:
+    def take_turn(self, sent_at: int, urgency: Urgency, hurried_ms: float) -> bool:
         """Whether a request that is overdue may have a copy now.
 
         It may if a later one has been answered. Until then the server is probably stalled, and one copy at a time
@@ -65,7 +74,7 @@ class Pacing:
         """
         now = self._clock.now()
         with self._lock:
-            gap_ms = int(self.wait_ms(urgency, self._copies_since_answer))
+            gap_ms = int(min(self.wait_ms(urgency, self._copies_since_answer), hurried_ms))
             if self._newest_answered_at <= sent_at and 0 <= now - self._last_copy_at < gap_ms:
                 return False
             self._last_copy_at = now

@@ -91,8 +91,10 @@ class Seat:
 
     def _move(self) -> None:
         number, fields = self._view.move_number, self._ask()
-        spare_ms = self._deadline - self._api.clock.now() - self._hold_ms
-        urgency = self._urgency._replace(first_most_ms=spare_ms / 2)
+        left_ms = self._deadline - self._api.clock.now()
+        urgency = self._urgency._replace(
+            first_most_ms=(left_ms - self._hold_ms) / 2, clock_ms=min(left_ms, self._move_time_ms)
+        )
         reply = self._call("MakeMove", self._hold_ms, urgency, Move=fields, MoveNumber=number)
         if reply["Result"] in ("INVALID_MOVE", "INVALID_REQUEST"):
             raise refused_move(fields, reason(reply))
