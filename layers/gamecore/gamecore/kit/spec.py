@@ -23,7 +23,7 @@ class GameSpec:
     wire.py      `WIRE`, the models that bots and spectators get
     house.py     `practise(view, luck)` and `competition(view, luck)`
     drawing.py   `draw_view(view, names)`, a spectator's view as text, and if it likes `draw_step(before, step, names)`
-    starter.py   the bot that `croupier new` writes
+    starter.py   the bot that `croupier new` writes, and if it likes starter.js, which defines `move(view)`
     styles.toml  the default styles
     checks.py    `CHECKS`, what `croupier check-game` must be told
     page.js      optional: it draws the game on the page, and drawing.py may then have `draw_step` alone
