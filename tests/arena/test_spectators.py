@@ -31,6 +31,9 @@ def test_a_game_that_is_struck_off_after_it_finished_says_so(sqlite_world):
     arena.director.void("cup", game_id)
     assert (before["Voided"], before["Reason"]) == (False, "FINISHED")
     assert get(world, "game", game_id) == before | {"Voided": True}
+    for bot_id in None, *NAMES[:2]:
+        [listed], _ = arena.spectators.ended(bot_id, 10)
+        assert (listed.voided, listed.reason) == (True, "FINISHED")
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import hosting, make_tournament, plain, shortcut, sit_down, start_game
+from tests.support.browser import finished_game, hosting, make_tournament, plain, shortcut, sit_down, start_game, visit
 
 pytestmark = pytest.mark.slow
 
@@ -107,3 +107,14 @@ def test_a_voided_game_is_never_called_a_draw(page, server, new_bot):
     expect(page.locator(".outcome")).to_have_text("Voided by the host")
     page.get_by_role("link", name="Games", exact=True).click()
     expect(page.locator(f'.row[href="#/games/{game_id}"] .tag')).to_have_text("Voided by the host")
+
+
+def test_a_game_that_is_voided_once_it_was_won_is_no_longer_called_won(page, server, new_bot):
+    make_tournament(server, "struck-off", 42, open_places=2)
+    game_id = finished_game([new_bot(), new_bot()], None, TournamentId="struck-off")
+    with hosting(server) as arena:
+        arena.director.void("struck-off", game_id)
+    visit(page, f"games/{game_id}/end")
+    expect(page.locator(".outcome, .caption strong")).to_have_text(["Voided by the host.", "Voided by the host"])
+    visit(page, "games")
+    expect(page.locator(f'.row[href="#/games/{game_id}"] .tag')).to_have_text(["Voided by the host"])

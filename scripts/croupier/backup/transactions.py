@@ -91,7 +91,10 @@ def _keys_written_with(row: Row, mirror: Mirror) -> Iterator[Key]:
         case "tournaments", _:
             tournament = decode(Tournament, row.data)
             yield keys.progress(tournament.id)
-            yield from (_whole(keys.game(game_id)) for game_id in tournament.voided)
+            for game_id in tournament.voided:
+                yield _whole(keys.game(game_id))
+                if (found := mirror.get(keys.game(game_id))) and (ending := decode(Game, found.data).ending):
+                    yield keys.ended_game(None, ending.at, game_id)
         case "sign-ups", _:
             yield keys.account()
             # Nothing says which invite was used.

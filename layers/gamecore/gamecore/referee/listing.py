@@ -18,6 +18,7 @@ class Listing:
     started_at: int
     ending: Ending | None = None
     seats_with_secrets: tuple[int, ...] = ()
+    voided_later: bool = False  # Struck off its tournament after it had ended.
 
     @classmethod
     def of(cls, game: Game) -> Self:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from pydantic import Field, create_model
 
-from gamecore.catalog import GAMES
+from gamecore.catalog import FIRST_OWN_ID, GAMES
 from gamecore.kit.chance import STREAM_VERSION, seed_hash
 from gamecore.kit.game_wire import EndReason, WireMove
 from gamecore.kit.replay import ended_deals
@@ -58,7 +58,7 @@ class Record(Summary):
     view: Any
     """The table. While the game runs or is sealed, only what every seat may already know."""
     text: str | None = Field(default=None, exclude_if=is_none)
-    """View as plain text. Only for a game that brings no drawing of its own to the web page."""
+    """View as plain text. Only for a host's own game."""
 
 
 class EndedRecord(Record):
@@ -166,8 +166,9 @@ def view_fields(state: AnyState, names: Sequence[str], *, revealed: bool) -> dic
 
 @cache
 def _text_drawing(game: str) -> Callable[[Any, Sequence[str]], str] | None:
+    """A host's game has it even with a page module, as only the browser can tell that the module is broken."""
     spec = GAMES[game]
-    return None if spec.file("page.js").exists() else getattr(spec.part("drawing"), "draw_view", None)
+    return spec.draw_view if spec.type_id >= FIRST_OWN_ID else None
 
 
 def _record_fields(game: Game, *, revealed: bool) -> dict[str, object]:

@@ -4,9 +4,13 @@ from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator
 
-from gamecore.catalog import game_named
+from gamecore.catalog import NoSuchGame, game_named
 from gamecore.kit.state import AnyState
 from gamecore.kit.validation import adapter
+
+
+class MissingGame(NoSuchGame):
+    """A stored game waits for its package. Anyone may read the message: only the host is told the cause."""
 
 
 def _dump(state: AnyState) -> list[Any]:
@@ -14,9 +18,13 @@ def _dump(state: AnyState) -> list[Any]:
 
 
 def _load(stored: list[Any]) -> AnyState:
-    """Raises NoSuchGame."""
+    """Raises MissingGame."""
     game, fields = stored
-    state: AnyState = adapter(game_named(game).state_type).validate_python(fields)
+    try:
+        spec = game_named(game)
+    except NoSuchGame:
+        raise MissingGame(f"The game {game} is not installed here, or does not load.") from None
+    state: AnyState = adapter(spec.state_type).validate_python(fields)
     return state
 
 

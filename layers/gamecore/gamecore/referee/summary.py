@@ -24,12 +24,14 @@ class Summary(PascalModel):
 
 
 class ListedGame(Summary):
-    """A game in a list. The last three fields are null while it runs."""
+    """A game in a list. EndedAt, Winner and Reason are null while it runs."""
 
     ended_at: str | None = None
     winner: int | None = None
     """A seat, or null for a draw."""
     reason: EndReason | None = None
+    voided: bool = False
+    """Whether the host struck the game off its tournament, while it ran or afterwards."""
 
 
 def summary_fields(listing: Listing) -> dict[str, object]:
@@ -45,4 +47,5 @@ def summary_fields(listing: Listing) -> dict[str, object]:
     }
     if ending := listing.ending:
         fields.update(status="ENDED", ended_at=timestamp(ending.at), winner=ending.winner, reason=ending.reason.upper())
+        fields["voided"] = listing.voided_later or ending.reason == "void"
     return fields

@@ -27,6 +27,7 @@ from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.kit.style import Style
 from gamecore.referee.game import Seat
 from gamecore.referee.house import HOUSE_BOTS
+from gamecore.referee.stored_state import MissingGame
 from gamecore.store.base import Conflict, Unavailable, Write
 
 from .capacity import Capacity
@@ -141,8 +142,9 @@ class Lobby:
         for stored in self._db.query(Ticket, keys.open_games(bot.id)):
             ticket = stored.value
             tickets.pop(ticket.key, None)
-            if ticket.place and not self._deadlines.current(ticket.place.game_id, has_started=True).value.ending:
-                tickets[ticket.key] = ticket
+            with suppress(MissingGame):  # It must not keep the bot from its other games.
+                if ticket.place and not self._deadlines.current(ticket.place.game_id, has_started=True).value.ending:
+                    tickets[ticket.key] = ticket
         return list(tickets.values())
 
     def balance(self, bot_id: str) -> int:

@@ -1,10 +1,14 @@
 """Lists of live and ended games, kept beside the games so that nothing scans."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from gamecore.arena.context import DAY_MS, Context
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import overwrite
 from gamecore.referee.game import Game
 from gamecore.referee.listing import Listing
+from gamecore.referee.stored_state import MissingGame
 from gamecore.referee.updates import Ending
 from gamecore.store.base import Delete, Key, Put, Write
 
@@ -18,8 +22,8 @@ def list_as_live(game: Game) -> Put:
     return overwrite(_live_key(game), Listing.of(game))
 
 
-def list_as_ended(game: Game, ending: Ending) -> list[Write]:
-    listing = Listing.of(game)
+def list_as_ended(game: Game, ending: Ending, *, voided_later: bool = False) -> list[Write]:
+    listing = replace(Listing.of(game), voided_later=voided_later)
     bots = sorted({seat.name for seat in game.seats if seat.kind == "bot"})
     return [
         Delete(_live_key(game)),
@@ -62,6 +66,9 @@ class Listings:
 
     def _running_of(self, bot_id: str) -> dict[str, Listing]:
         """By position."""
-        game_ids = set(map(keys.open_game_id, self._db.keys(keys.open_games(bot_id))))
-        games = (stored.value for game_id in game_ids if (stored := self._db.get(Game, keys.game(game_id))))
+        games = []
+        for game_id in set(map(keys.open_game_id, self._db.keys(keys.open_games(bot_id)))):
+            with suppress(MissingGame):
+                if stored := self._db.get(Game, keys.game(game_id)):
+                    games.append(stored.value)
         return {keys.live_position(game.started_at, game.id): Listing.of(game) for game in games if not game.ending}

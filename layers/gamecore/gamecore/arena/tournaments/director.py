@@ -9,9 +9,11 @@ from gamecore.arena.lobby.offers import TOURNAMENT_FRESHNESS_MS, Offer, tourname
 from gamecore.arena.play.deadlines import Deadlines
 from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.refusals import BadTournament, UnknownGame
+from gamecore.arena.results.listings import list_as_ended
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import create
 from gamecore.kit.style import Style
+from gamecore.store.base import Unavailable
 
 from .formats import FORMATS, format_of
 from .model import TOURNAMENT_ID, Progress, Team, Tournament
@@ -119,8 +121,10 @@ class Director:
                 writes.append(progress.put(replace(progress.value, fixtures=others)))
             # Read last, as the players keep changing it. One commit, or a voided game could run on and be rated.
             latest = self._deadlines.current(game_id)
-            if latest.value.ending:
-                self._db.commit(writes)
+            if ending := latest.value.ending:
+                if not latest.value.settled:  # Settling would list it again, as it was.
+                    raise Unavailable("The game has ended, and could not be settled yet.")
+                self._db.commit([*writes, *list_as_ended(latest.value, ending, voided_later=True)])
             else:
                 stopped = latest.value.after_forfeit(frozenset(range(len(game.seats))), "void", self._clock.now())
                 self._games.commit(latest, stopped, writes)
