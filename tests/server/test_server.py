@@ -196,9 +196,9 @@ def test_a_signal_just_as_the_folder_is_made_leaves_nothing(tmp_path, monkeypatc
 
 
 @pytest.mark.slow
-def test_a_throwaway_server_says_why_it_did_not_start(tmp_path):
+def test_a_throwaway_server_says_why_it_did_not_start():
     with (
-        pytest.raises(CroupierError, match=r"did not start: Can't read .*: No such file"),
+        pytest.raises(CroupierError, match=r"did not start: .*styles.toml: .* id: Field required$"),
         throwaway_server("[[style]]"),
     ):
         pass
