@@ -37,6 +37,12 @@ Parameters:
     AllowedPattern: '\d{1,3}|[1-4]\d{3}|5000'
     ConstraintDescription: must be a whole number from 0 to 5000
     Default: "5000"
+  MinStartGraceMs:
+    Description: Extra time for every bot's first move, up to 15000. Set it if Lambda concurrency is scarce.
+    Type: String
+    AllowedPattern: '\d{1,4}|1[0-4]\d{3}|15000'
+    ConstraintDescription: must be a whole number from 0 to 15000
+    Default: "0"
   TimerMinSleepSeconds:
     Description: The least time between checks for an abandoned game. 0 checks at every deadline, and costs more.
     Type: String
@@ -115,6 +121,7 @@ Globals:
         CROUPIER_REQUIRE_DICE_SECRETS: !Ref RequireDiceSecrets
         CROUPIER_MAX_HELD_WAIT_MS: !Ref MaxHeldWaitMs
         CROUPIER_ACCOUNT_CACHE_MS: "3000"
+        CROUPIER_MIN_START_GRACE_MS: !Ref MinStartGraceMs
         CROUPIER_TIMER_MIN_SLEEP_SECONDS: !Ref TimerMinSleepSeconds
         CROUPIER_TIMEOUT_ALLOWANCE_MS: "5000"  # Longer than a cold start.
 

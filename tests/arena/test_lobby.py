@@ -183,6 +183,14 @@ def test_start_grace_lengthens_only_the_first_clock(world):
     assert ann.move({"BetSize": 1})["GameState"]["TimeLeftMs"] == 10_000
 
 
+def test_a_host_can_give_every_bot_a_least_start_grace(world):
+    world.configure(min_start_grace_ms=5000)
+    ann = world.register("ann").offer(30, StartGraceMs=15_000)
+    bob = world.register("bob").offer(30)
+    assert (ann.state["TimeLeftMs"], bob.state["TimeLeftMs"]) == (25_000, 15_000)
+    assert bob.move({"BetSize": 1})["GameState"]["TimeLeftMs"] == 10_000
+
+
 def test_a_full_arena_refuses_offers_until_a_game_ends(world):
     world.configure(max_live_games=1)
     player, _ = world.match(9)

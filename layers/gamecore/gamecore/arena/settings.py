@@ -15,6 +15,8 @@ class Settings:
     max_guest_games: int | None = None
     require_dice_secrets: bool = False
     max_held_wait_ms: int = 5000
+    # For every bot's first move. Where functions are scarce, their cold starts turn away a crowd's first calls.
+    min_start_grace_ms: int = 0
     account_cache_ms: int = 0
     timer_min_sleep_seconds: int = 0
     # How long a timeout waits for a move that arrived in time, and that another process has yet to write.

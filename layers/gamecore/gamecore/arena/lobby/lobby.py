@@ -82,6 +82,7 @@ class Lobby:
         wait_ms: int = 0,
     ) -> Ticket:
         until, attempts = self._context.hold_until(wait_ms), Attempts()
+        start_grace_ms = max(start_grace_ms, self._context.settings.min_start_grace_ms)
         # The key follows from the request's id, so a repeat finds the first one's ticket.
         key = str(uuid5(_REQUEST_NAMESPACE, f"{bot.id}/{request_id}")) if request_id else self._new_key()
 
