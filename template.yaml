@@ -264,6 +264,38 @@ Resources:
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/GetMyGames } }
 
+  StartSubmission:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: bot_api.start_submission.handler
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayNoteOutage]
+      Events:
+        Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/StartSubmission } }
+
+  FinishSubmission:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: bot_api.finish_submission.handler
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayNoteOutage]
+      Events:
+        Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/FinishSubmission } }
+
+  GetSubmissions:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: bot_api.get_submissions.handler
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayNoteOutage]
+      Events:
+        Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/GetSubmissions } }
+
+  GetGameLog:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: bot_api.get_game_log.handler
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayNoteOutage]
+      Events:
+        Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/GetGameLog } }
+
   # Four in a Row. A route can't look at the body, so /api is one function that calls the other seven's handlers.
 
   FourInARow:
@@ -473,6 +505,15 @@ Resources:
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/tournaments/{id}" } }
         Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: "/arena/tournaments/{id}" } }
+
+  PublicLadder:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: public.ladder.handler
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayNoteOutage]
+      Events:
+        Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: "/arena/ladders/{id}" } }
+        Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: "/arena/ladders/{id}" } }
 
   PublicStyles:
     Type: AWS::Serverless::Function

@@ -8,6 +8,7 @@ from importlib import import_module
 import pytest
 
 from gamecore.catalog import GAMES
+from gamecore.protocols.bot_api import hand_ins
 from gamecore.protocols.bot_api import requests as bot_requests
 from gamecore.protocols.guests.four_in_a_row.replies import Error as FourInARowError
 from gamecore.protocols.guests.liars_dice.replies import Error as LiarsDiceError
@@ -29,7 +30,7 @@ def guest_protocol(package, error):
 
 
 def bot_api():
-    calls = [getattr(bot_requests, call.title().replace("_", "")) for call in calls_of("bot_api")]
+    calls = [(vars(bot_requests) | vars(hand_ins))[call.title().replace("_", "")] for call in calls_of("bot_api")]
     models = [*calls, *(call.reply for call in calls), *(game.wire.move for game in GAMES.values())]
     return [call.__name__ for call in calls], models
 

@@ -9,6 +9,7 @@ from collections import defaultdict
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
+from io import BytesIO
 from uuid import uuid4
 
 import pytest
@@ -18,13 +19,18 @@ from moto.dynamodb.models import dynamodb_backends
 from dev.emulator.state_machine import create_state_machine
 from gamecore import aws
 from gamecore.arena.arena import Arena
+from gamecore.arena.context import DAY_MS
 from gamecore.arena.lobby.offers import Offer, enqueue
 from gamecore.arena.settings import Settings
+from gamecore.arena.tournaments.director import HandIns
+from gamecore.arena.tournaments.model import NO_CLOSE
 from gamecore.outages.parameter_store import ParameterOutages
 from gamecore.store.base import Outage, Unavailable
 from gamecore.timers.step_functions import StepFunctionsTimers
+from tests.support import hand_ins
 from tests.support.aws import dynamodb_store
 from tests.support.clock import FakeClock
+from tests.support.memory_backend import MemoryBackend
 from tests.support.stack import EVENTS, FUNCTIONS, RESOURCES, handler_of, route_keys, sample_event
 from tests.support.world import World, event, play_out
 
@@ -83,11 +89,26 @@ def in_a_tournament(world, bot):
     return {"YOUR-PLAYER-KEY": player.key, GAME_ID: player.state["GameId"]}
 
 
+def with_hand_ins(world, bot):
+    """A ladder's first round has ended, and an upload has arrived. The bot has yet to make its first call."""
+    arena, archive = world.arena, hand_ins.zip_of({"bot.json": '{"says": "hello"}'})
+    own = arena.accounts.get(bot.id)
+    arena.accounts.accept_invite(own, arena.invites.make())
+    arena.versions.add(own, "four_in_a_row", BytesIO(archive))
+    hand_ins.teams(world, "Rival")
+    arena.director.create("spring-cup", arena.styles.get(40), NO_CLOSE, hand_ins=HandIns(every_ms=DAY_MS))
+    hand_ins.run_all(world)
+    upload_id, _ = arena.uploads.start(own, "holdem")
+    world.backend.uploads[upload_id] = archive
+    return {"YOUR-UPLOAD-ID": upload_id, GAME_ID: arena.listings.ended(bot.id, 1)[0][0].game_id}
+
+
 SITUATIONS = {
     in_games: [0, PAST_EVERY_DEADLINE_MS],
     about_to_start: [0, PAST_EVERY_DEADLINE_MS],
     after_a_long_game: [0],
     in_a_tournament: [PAST_EVERY_DEADLINE_MS],
+    with_hand_ins: [0],
 }
 
 
@@ -109,7 +130,7 @@ class Runs:
 
 @pytest.fixture(scope="module")
 def runs():
-    runs, calls = defaultdict(Runs), set()
+    runs, calls, backend = defaultdict(Runs), set(), MemoryBackend()
     with dynamodb_store(FakeClock()) as store:
         step_functions = aws.client("stepfunctions")
         arn = create_state_machine(step_functions, "timer")
@@ -130,8 +151,15 @@ def runs():
             world = World(store, FakeClock(now), seed=len(items))
             world.timers = StepFunctionsTimers(lambda: step_functions, arn, world.clock)
             outages = ParameterOutages(lambda: ssm, "outage", world.clock)
+            world.backend = backend
             world.arena = Arena(
-                world.store, world.timers, world.clock, Settings(), entropy=world.entropy, outages=outages
+                world.store,
+                world.timers,
+                world.clock,
+                Settings(),
+                entropy=world.entropy,
+                outages=outages,
+                backend=backend,
             )
             calls.clear()
             return world
@@ -141,7 +169,7 @@ def runs():
         try:
             for situation, delays in SITUATIONS.items():
                 world = reset(defaultdict(dict), FakeClock().now())
-                bot = world.register("my-bot")
+                bot = world.register("my-bot", RequestId="r" * 32)
                 blanks = {"YOUR-BOT-PASSWORD": bot.password, "YOUR-USER-KEY": bot.user_key} | situation(world, bot)
                 items = dynamodb_backends[DEFAULT_ACCOUNT_ID]["us-east-1"].tables[store.table_name].items
                 for delay in delays:

@@ -11,6 +11,7 @@ from gamecore.arena.arena import Arena
 from gamecore.arena.settings import Settings
 from gamecore.catalog import GAMES
 from gamecore.kit.style_file import parse_styles
+from tests.support.memory_backend import MemoryBackend
 
 
 def event(body=None, *, method="POST", query=None, path_parameters=None):
@@ -72,12 +73,14 @@ class WatchedStore:
 class World:
     def __init__(self, store, clock, seed=1, **settings):
         self.store, self.clock, self.timers = WatchedStore(store, clock), clock, NotedTimers()
-        self.entropy = Random(seed)
+        self.entropy, self.backend = Random(seed), MemoryBackend()
         self.configure(**settings)
 
     def configure(self, **settings):
         """A new arena over the same data, as after a deployment."""
-        self.arena = Arena(self.store, self.timers, self.clock, Settings(**settings), entropy=self.entropy)
+        self.arena = Arena(
+            self.store, self.timers, self.clock, Settings(**settings), entropy=self.entropy, backend=self.backend
+        )
 
     def invoke(self, function, sent):
         """`function` is a module under functions/, such as "bot_api.make_move"."""

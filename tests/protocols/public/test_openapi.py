@@ -8,9 +8,11 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from croupier.server.template import load_template
 from functions.public.openapi import DOCUMENT
+from gamecore.arena.tournaments.director import HandIns
+from gamecore.arena.tournaments.model import NO_CLOSE
 from gamecore.protocols.openapi.document import document_text
 from gamecore.store.base import Unavailable
-from tests.support import guests
+from tests.support import guests, hand_ins
 from tests.support.resigning import resign_after
 from tests.support.world import event, play_out
 
@@ -142,6 +144,16 @@ def test_ratings_tournaments_and_styles(world):
         assert get(world, "public.tournament", "Cup")["Standings"][0]["Games"]
         world.clock.sleep(60_000)
     assert get(world, "public.bot", "nobody").status == get(world, "public.tournament", "Cpu").status == 404
+
+
+def test_hand_ins(world):
+    arena, (ann, _) = world.arena, hand_ins.teams(world, "Ann", "Bob")
+    arena.director.create("Night", arena.styles.get(40), NO_CLOSE, hand_ins=HandIns(every_ms=60_000))
+    hand_ins.run_all(world)
+    game_id = get(world, "public.tournament", "Night")["Standings"][0]["Games"][0]["GameId"]
+    assert get(world, "public.game", game_id)["Versions"]
+    assert ann.call("GetGameLog", GameId=game_id)["Sha256"] == ann.call("GetSubmissions")["Submissions"][0]["Sha256"]
+    assert get(world, "public.ladder", "Night")["Rounds"][0]["Placings"]
 
 
 def test_four_in_a_row(world):

@@ -30,6 +30,12 @@ from gamecore.store.base import Store
 from gamecore.timers.base import Timers
 
 from .context import Context
+from .hand_ins.backend import Backend, NoBackend
+from .hand_ins.contests import Contests
+from .hand_ins.jobs import Jobs
+from .hand_ins.logs import Logs
+from .hand_ins.uploads import Uploads
+from .hand_ins.versions import Versions
 from .host import Host
 from .settings import Settings
 from .tournaments.director import Director
@@ -48,11 +54,12 @@ class Arena:
         decoded_items: int = 0,
         outages: MemoryOutages | None = None,
         house_move: house.HouseMove = house.house_move,
+        backend: Backend | None = None,
     ) -> None:
         entropy = entropy or SystemRandom()
         outages = outages or MemoryOutages(clock)
         db = Database(WatchedStore(store, outages, clock), clock, entropy, decoded_items, migrate)
-        context = Context(db, timers, outages, clock, entropy, settings, count, house_move)
+        context = Context(db, timers, outages, clock, entropy, settings, count, house_move, backend or NoBackend())
         self.clock = clock
         self.settings = settings
         self.invites = Invites(context)
@@ -82,4 +89,12 @@ class Arena:
         )
         self.guest_games = GuestGames(context, self.games, self.capacity)
         self.host = Host(context, self.accounts, self.styles, self.queues, self.listings, self.deadlines)
-        self.director = Director(context, self.tournaments, self.pairing, self.games, self.deadlines)
+        self.backend = context.backend
+        self.versions = Versions(context)
+        self.uploads = Uploads(context, self.accounts, self.versions)
+        self.logs = Logs(context, self.accounts, self.games)
+        self.contests = Contests(context, self.tournaments, self.versions, self.accounts, self.invites)
+        self.jobs = Jobs(
+            context, self.versions, self.contests, self.tournaments, self.games, self.logs, self.styles, self.capacity
+        )
+        self.director = Director(context, self.tournaments, self.pairing, self.games, self.deadlines, self.contests)

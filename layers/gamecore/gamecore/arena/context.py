@@ -11,6 +11,7 @@ from gamecore.outages.memory import MemoryOutages
 from gamecore.referee.house import HouseMove
 from gamecore.timers.base import Timers
 
+from .hand_ins.backend import Backend
 from .settings import Settings
 
 DAY_MS = 86_400_000
@@ -28,6 +29,7 @@ class Context:
     settings: Settings
     count: Callable[[str], None]  # Adds one to a metric.
     house_move: HouseMove
+    backend: Backend  # For hand-ins.
 
     def hold_until(self, wait_ms: int) -> int:
         return self.clock.now() + min(wait_ms, self.settings.max_held_wait_ms)

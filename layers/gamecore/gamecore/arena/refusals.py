@@ -87,6 +87,26 @@ class BadTournament(Refusal):
     """The host asked for something that a tournament can't be."""
 
 
+class HandInsOff(Refusal):
+    pass
+
+
+class NotInvited(Refusal):
+    pass
+
+
+class BadHandIn(Refusal):
+    pass
+
+
+class UnknownVersion(Refusal):
+    pass
+
+
+class NoLog(Refusal):
+    pass
+
+
 class RefusalInGame(Refusal):
     """Comes with the game as the seat now sees it."""
 

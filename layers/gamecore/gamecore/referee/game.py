@@ -55,6 +55,7 @@ class Seat:
     gone: bool = False
     acknowledged: int = 0
     has_secret: bool = False  # Of a guest who was named in advance.
+    version: str | None = None  # Of a hand-in: its zip's SHA-256.
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,7 +149,7 @@ class Game:
     def with_clocks_restarted(self, now: int) -> Self:
         return _changed(self, seats=tuple(_changed(seat, since=now) for seat in self.seats))
 
-    def with_seat(self, index: int, **changes: int) -> Self:
+    def with_seat(self, index: int, **changes: object) -> Self:
         seats = list(self.seats)
         seats[index] = _changed(seats[index], **changes)
         return _changed(self, seats=tuple(seats))

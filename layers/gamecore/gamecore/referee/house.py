@@ -8,7 +8,8 @@ from gamecore.kit.chance import block
 from gamecore.kit.state import AnyState, Move
 
 PREFIX = "housebot-"
-HOUSE_BOTS = ("housebot-practise", "housebot-competition")
+PRACTISE = "housebot-practise"
+HOUSE_BOTS = (PRACTISE, "housebot-competition")
 
 HouseMove = Callable[[str, AnyState, int, int], Move]
 

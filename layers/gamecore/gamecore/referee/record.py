@@ -47,6 +47,8 @@ class Record(Summary):
     """A game as anyone may see it."""
 
     tournament_id: str | None
+    versions: list[str | None] | None = Field(default=None, exclude_if=is_none)
+    """Only in a game of hand-ins. By seat, the SHA-256 of the zip that played."""
     rules: dict[str, Any]
     """As in a styles file."""
     move_time: int
@@ -177,6 +179,7 @@ def _record_fields(game: Game, *, revealed: bool) -> dict[str, object]:
         **summary_fields(listing),
         **view_fields(game.state, listing.public_names, revealed=revealed),
         "tournament_id": game.terms.tournament_id,
+        "versions": versions if any(versions := [seat.version for seat in game.seats]) else None,
         "rules": asdict(game.state.rules),
         "move_time": game.terms.move_time_ms,
         "stream_version": STREAM_VERSION,

@@ -4,7 +4,8 @@ import re
 import shutil
 import stat
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -34,12 +35,26 @@ def unzip(source: Path | IO[bytes], into: Path, limits: UnzipLimits, shown: str)
 
     `shown` is what a message calls the zip.
     """
-    try:
+    with _explained(shown):
         if isinstance(source, Path):
             with source.open("rb") as file:
                 _unzip(file, into, limits)
         else:
             _unzip(source, into, limits)
+
+
+def check_zip(file: IO[bytes], limits: UnzipLimits, shown: str) -> None:
+    """Refuses what `unzip` would refuse from the zip's index alone."""
+    with _explained(shown):
+        _refuse_a_huge_index(file, limits)
+        with ZipFile(file) as archive:
+            _checked(archive.infolist(), limits)
+
+
+@contextmanager
+def _explained(shown: str) -> Iterator[None]:
+    try:
+        yield
     except _Refused as refusal:
         raise CroupierError(f"{shown} {refusal}") from None
     except (BadZipFile, zlib.error, EOFError, ValueError, OverflowError, NotImplementedError):

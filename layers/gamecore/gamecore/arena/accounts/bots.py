@@ -47,6 +47,11 @@ class User:
     bots: int
     team: str | None = None
     key_digest: str | None = field(default=None, repr=False)  # Once the host has replaced the first key.
+    used_invite: bool = False
+
+    @property
+    def is_invited(self) -> bool:
+        return self.used_invite or self.team is not None
 
 
 @dataclass(frozen=True)
@@ -146,6 +151,22 @@ class Accounts:
             raise UnknownBot("There is no bot with that id.")
         return bot
 
+    def user(self, user_id: str) -> User:
+        return self._stored_user(user_id).value
+
+    def accept_invite(self, bot: Bot, invite_code: str) -> None:
+        """For a user who signed up without one. One who is invited already uses it only to become its team."""
+
+        def attempt() -> None:
+            user = self._stored_user(bot.user_id)
+            team = self._invites.get(invite_code).value.team
+            joins = team and same_name_form(team) != same_name_form(user.value.team or "")
+            if joins or not user.value.is_invited:
+                invited = replace(user.value, team=team or user.value.team, used_invite=True)
+                self._db.commit([*self._invites.use(invite_code, bot.id)[1], user.put(invited)])
+
+        self._db.retry(attempt)
+
     def all(self) -> list[Bot]:
         return [stored.value for stored in self._db.query(Bot, keys.account())]
 
@@ -180,8 +201,7 @@ class Accounts:
         password, key = new_secret(self._context.entropy), new_secret(self._context.entropy)
 
         def key_writes(bot: Bot) -> list[Write]:
-            user = self._db.get(User, keys.user(bot.user_id))
-            assert user
+            user = self._stored_user(bot.user_id)
             return [
                 user.put(replace(user.value, key_digest=digest(key))),
                 create(keys.replaced_key(digest(key)), ReplacedKey(bot.user_id)),
@@ -217,6 +237,11 @@ class Accounts:
     def _stored(self, bot_id: str) -> Stored[Bot] | None:
         return self._db.get(Bot, keys.account(bot_id)) if BOT_ID.fullmatch(bot_id) else None
 
+    def _stored_user(self, user_id: str) -> Stored[User]:
+        user = self._db.get(User, keys.user(user_id))
+        assert user
+        return user
+
     def _user_with(self, key: str) -> _Owner | None:
         replaced = self._db.get(ReplacedKey, keys.replaced_key(digest(key)))
         user_id = replaced.value.user_id if replaced else digest(key)
@@ -241,7 +266,7 @@ class Accounts:
         if not invite_code and self._context.settings.registration == "invite":
             raise BadInvite("This arena takes new users by invitation. Ask the host for an InviteCode.")
         invite, writes = self._invites.use(invite_code, bot_id) if invite_code else (None, [])
-        user = User(bots=1, team=invite.team if invite else None)
+        user = User(bots=1, team=invite.team if invite else None, used_invite=bool(invite))
         return digest(key), user, [*writes, create(keys.user(digest(key)), user)]
 
     def _count_sign_up(self) -> Put:

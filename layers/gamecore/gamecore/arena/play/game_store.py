@@ -9,12 +9,13 @@ from gamecore.arena.context import Context
 from gamecore.arena.refusals import UnknownGame
 from gamecore.arena.results.listings import OUTLAST_GAME_MS, RETENTION_MS, list_as_live
 from gamecore.arena.storage import keys
-from gamecore.arena.storage.database import Stored, create
+from gamecore.arena.storage.database import Stored, create, overwrite
 from gamecore.catalog import GAMES
 from gamecore.referee.game import Game, Played, Seat, Terms
 from gamecore.store.base import Conflict, Unavailable, Write
+from gamecore.store.limits import MAX_WRITES
 
-from .history import CHUNK_MOVES, Chunk, History
+from .history import CHUNK_MOVES, Chunk, History, chunks_of
 
 MAX_GAME_ID = 2**31 - 1
 _APPEAR_PAUSES_MS = (20, 80, 200)
@@ -81,6 +82,15 @@ class GameStore:
         """The game as it is now stored. Raises Conflict."""
         return self._db.replace(stored, game, self.keep_until(game), alongside)
 
+    def archive_whole(self, game: Game) -> Game:
+        """For an ended game that holds all its moves and is not yet stored. Raises Conflict if its id is taken."""
+        chunks = list(chunks_of(game))
+        for start in range(0, len(chunks), MAX_WRITES):
+            batch = enumerate(chunks[start : start + MAX_WRITES], start)
+            self._db.commit([create(keys.moves(game.id, number * CHUNK_MOVES), chunk) for number, chunk in batch])
+        archived = len(chunks) * CHUNK_MOVES
+        return replace(game, archived_moves=archived, recent_moves=game.recent_moves[archived:])
+
     def moves(self, game: Game) -> list[Played]:
         return self.history(game).moves(0, game.move_count)
 
@@ -106,5 +116,5 @@ class GameStore:
     def _archive(self, game: Game) -> None:
         chunk = Chunk.next_of(game)
         keep_until = self.keep_until(game, outlast_game=True)
-        with suppress(Conflict):
-            self._db.commit([create(keys.moves(game.id, game.archived_moves), chunk, keep_until)])
+        # What is there is this same chunk, or was left by a hand-ins' game with this id that was never stored.
+        self._db.commit([overwrite(keys.moves(game.id, game.archived_moves), chunk, keep_until)])

@@ -1,6 +1,7 @@
 """A game's past. Its older moves are in chunks, and some chunks hold a checkpoint for a replay to start from."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -10,6 +11,7 @@ from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Database
 from gamecore.kit.replay import Step, ended_deals, replay
 from gamecore.referee.game import Game, Played
+from gamecore.referee.replaying import steps_of
 from gamecore.referee.stored_state import StoredState
 
 CHUNK_MOVES = 16
@@ -45,6 +47,19 @@ class Chunk:
     def next_of(cls, game: Game) -> Self:
         has_checkpoint = (game.archived_moves // CHUNK_MOVES + 1) % CHUNKS_PER_CHECKPOINT == 0
         return cls(game.recent_moves[:CHUNK_MOVES], Checkpoint.of(game) if has_checkpoint else None)
+
+
+def chunks_of(game: Game) -> Iterator[Chunk]:
+    """The full chunks of a game that holds all of its moves."""
+    moves, causes = game.recent_moves, Counter[str]()
+    for step in steps_of(game, moves):
+        causes[step.cause] += 1
+        if step.cause == "move" and step.move_number % CHUNK_MOVES == 0:
+            has_checkpoint = step.move_number % (CHUNK_MOVES * _CHUNKS_PER_CHECKPOINT) == 0
+            checkpoint = Checkpoint(step.state, step.move_number, causes["forfeit"], causes["interlude"])
+            yield Chunk(
+                moves[step.move_number - CHUNK_MOVES : step.move_number], checkpoint if has_checkpoint else None
+            )
 
 
 class History:

@@ -6,6 +6,7 @@ A key made with its last part left out is the start of a query.
 from gamecore.store.base import Key
 
 CONTROLS = Key("controls", "controls")
+HAND_IN_POLICY = Key("controls", "hand-ins")
 RESTORING = Key("controls", "restoring")
 
 
@@ -139,3 +140,40 @@ def tournament(tournament_id: str = "") -> Key:
 
 def progress(tournament_id: str, team_index: int | None = None) -> Key:
     return Key(f"cards#{tournament_id.lower()}", "" if team_index is None else f"{team_index:03}")
+
+
+def master_seed(tournament_id: str) -> Key:
+    return Key(f"master-seed#{tournament_id.lower()}", "seed")
+
+
+def unended_contest(tournament_id: str = "") -> Key:
+    return Key("unended-contests", tournament_id.lower())
+
+
+def ladder_round(ladder_id: str, number: int | None = None) -> Key:
+    return Key(f"ladder#{ladder_id.lower()}", "" if number is None else f"{number:06}")
+
+
+def upload(user_id: str, upload_id: str = "") -> Key:
+    return Key(f"hand-ins#{user_id}", f"upload#{upload_id}")
+
+
+def version(user_id: str, number: int | None = None) -> Key:
+    return Key(f"hand-ins#{user_id}", "version#" if number is None else f"version#{number:06}")
+
+
+def check_output(user_id: str, number: int) -> Key:
+    return Key(f"hand-ins#{user_id}", f"output#{number:06}")
+
+
+def due_check(user_id: str | None = None, number: int = 0) -> Key:
+    # By number first, so that one user's many versions don't hold up another's first.
+    return Key("due-checks", "" if user_id is None else f"{number:06}#{user_id}")
+
+
+def entrant(game_name: str, user_id: str = "") -> Key:
+    return Key(f"entrants#{game_name}", user_id)
+
+
+def log(game_id: int, seat: int, part: int | None = None) -> Key:
+    return Key(f"game#{game_id}", f"log#{seat}#" if part is None else f"log#{seat}#{part:03}")

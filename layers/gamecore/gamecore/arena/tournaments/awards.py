@@ -9,6 +9,8 @@ Award = Callable[[int, int], float]  # A team's points for an unplayed game agai
 
 
 def awards(tournament: Tournament, teams: Sequence[Progress]) -> Award:
+    if contest := tournament.contest:  # The host closed it early, and both teams were as ready as each other.
+        return lambda team, opponent: 0.5 * contest.has_started
     if tournament.fixed_claims:
         fixed = [_fixed_claim(tournament, progress) for progress in teams]
         return lambda team, opponent: _fixed_award(fixed[team], fixed[opponent])

@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from gamecore.arena.accounts.names import same_name_form
 from gamecore.arena.context import Context
+from gamecore.arena.hand_ins.contests import Contests
 from gamecore.arena.lobby.offers import TOURNAMENT_FRESHNESS_MS, Offer, tournament_queue
 from gamecore.arena.play.deadlines import Deadlines
 from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.refusals import BadTournament, UnknownGame
 from gamecore.arena.results.listings import list_as_ended
 from gamecore.arena.storage import keys
-from gamecore.arena.storage.database import create
+from gamecore.arena.storage.database import Stored, create
 from gamecore.kit.style import Style
-from gamecore.store.base import Unavailable
+from gamecore.store.base import Unavailable, Write
 
 from .formats import FORMATS, format_of
-from .model import TOURNAMENT_ID, Progress, Team, Tournament
+from .model import TOURNAMENT_ID, Progress, Round, Team, Tournament
 from .pairing import Pairing
 from .tournaments import Tournaments
 
@@ -25,12 +27,29 @@ MAX_GAMES = 10_000
 MAX_GAMES_PER_PAIRING = 200
 MAX_TIME_BANK_MS = 3_600_000
 MAX_NAME_LENGTH = 60
+MAX_LADDER_ID_LENGTH = 33  # A round's id adds a hyphen and its number.
+SHORTEST_ROUND_MS = 60_000
+
+
+class HandIns(NamedTuple):
+    """For a tournament that the arena plays itself. With no teams and no open places, it is for all who hand in."""
+
+    starts_at: int = 0  # A time that has passed means now.
+    every_ms: int | None = None  # For a ladder.
 
 
 class Director:
     def __init__(
-        self, context: Context, tournaments: Tournaments, pairing: Pairing, games: GameStore, deadlines: Deadlines
+        self,
+        context: Context,
+        tournaments: Tournaments,
+        pairing: Pairing,
+        games: GameStore,
+        deadlines: Deadlines,
+        contests: Contests,
     ) -> None:
+        self._backend = context.backend
+        self._contests = contests
         self._db = context.db
         self._clock = context.clock
         self._tournaments = tournaments
@@ -50,6 +69,7 @@ class Director:
         games_per_pairing: int = 2,
         time_bank_ms: int = 0,
         format_name: str = Tournament.format,
+        hand_ins: HandIns | None = None,
     ) -> Tournament:
         now = self._clock.now()
         if not TOURNAMENT_ID.fullmatch(tournament_id):
@@ -71,20 +91,31 @@ class Director:
             opened_at=now,
             format=format_name,
         )
+        writes: list[Write] = []
+        if hand_ins:
+            tournament, writes = self._as_contest(tournament, hand_ins)
         _check(tournament)
 
         def attempt() -> None:
             if self._db.get(Tournament, keys.tournament(tournament_id)):
                 raise BadTournament(f"There is already a tournament called {tournament_id}.")
-            self._db.commit([create(keys.tournament(tournament_id), tournament)])
+            if hand_ins:
+                self._backend.wake(tournament.starts_at)
+            self._db.commit([create(keys.tournament(tournament_id), tournament), *writes])
 
         self._db.retry(attempt)
-        return tournament
+        return self._contests.advance(tournament_id)[0] if hand_ins else tournament
 
     def add_team(self, tournament_id: str, name: str) -> Tournament:
+        """To a ladder, it is added from the next round on."""
+
         def attempt() -> Tournament:
-            stored = self._tournaments.stored(tournament_id)
+            stored = self._tournaments.stored(self._with_later_rounds(tournament_id)[-1])
             tournament = stored.value.with_team(len(stored.value.teams), Team(name))
+            if tournament.contest:
+                if tournament.contest.has_started:
+                    raise BadTournament("That tournament has started, and its teams and their versions are fixed.")
+                tournament = _with_places_that_fit(tournament)
             _check(tournament)
             self._db.commit([stored.put(tournament)])
             return tournament
@@ -92,8 +123,14 @@ class Director:
         return self._db.retry(attempt)
 
     def set_close(self, tournament_id: str, closes_at: int) -> Tournament:
-        """A time in the future opens a closed tournament again. One in the past closes it now."""
+        """A time in the future opens a closed tournament again. One in the past closes it now.
 
+        It is also the close of a ladder's later rounds, and none starts after it.
+        """
+        changed = [self._set_close(each, closes_at) for each in reversed(self._with_later_rounds(tournament_id))]
+        return changed[-1]
+
+    def _set_close(self, tournament_id: str, closes_at: int) -> Tournament:
         def attempt() -> Tournament:
             stored, now = self._tournaments.stored(tournament_id), self._clock.now()
             was_closed = stored.value.has_closed(now)
@@ -101,10 +138,11 @@ class Director:
                 return stored.value
             opened_at = now if was_closed else stored.value.opened_at
             tournament = replace(stored.value, closes_at=max(closes_at, now), opened_at=opened_at, fixed_claims=())
-            self._db.commit([stored.put(tournament)])
+            self._db.commit(self._change(stored, tournament))
             return tournament
 
-        return self._db.retry(attempt)
+        self._db.retry(attempt)
+        return self._contests.advance(tournament_id)[0]
 
     def void(self, tournament_id: str, game_id: int) -> None:
         """Strike a game off, so that its teams are paired again."""
@@ -115,7 +153,7 @@ class Director:
                 raise UnknownGame("That game is not one of this tournament's.")
             if game_id in stored.value.voided:
                 return
-            writes = [stored.put(replace(stored.value, voided=(*stored.value.voided, game_id)))]
+            writes = self._change(stored, replace(stored.value, voided=(*stored.value.voided, game_id)))
             for progress in self._pairing.progress_by_seat(stored.value, game):
                 others = tuple(fixture for fixture in progress.value.fixtures if fixture.game_id != game_id)
                 writes.append(progress.put(replace(progress.value, fixtures=others)))
@@ -131,6 +169,7 @@ class Director:
 
         self._db.retry(attempt)
         self._deadlines.try_to_settle(game_id)
+        self._contests.advance(tournament_id)
 
     def set_disqualified(self, tournament_id: str, name: str, disqualified: bool) -> Team:
         """`name` is the team's or its bot's. Its running games end at once."""
@@ -140,10 +179,11 @@ class Director:
             stored, progress = self._tournaments.stored(tournament_id), self._tournaments.progress(tournament_id, index)
             team = replace(stored.value.teams[index], disqualified=disqualified)
             # Writing its progress, unchanged, turns back a match that is about to be committed.
-            self._db.commit([stored.put(stored.value.with_team(index, team)), progress.put(progress.value)])
+            self._db.commit([*self._change(stored, stored.value.with_team(index, team)), progress.put(progress.value)])
             return team, progress.value
 
         team, progress = self._db.retry(attempt)
+        self._contests.advance(tournament_id)
         if disqualified:
             for fixture in progress.fixtures:
                 if fixture.points is None:
@@ -156,6 +196,42 @@ class Director:
         fresh_from = self._clock.now() - TOURNAMENT_FRESHNESS_MS
         return {offer.entry.team for offer in offers if offer.entry and offer.asked_at >= fresh_from}
 
+    def _as_contest(self, tournament: Tournament, hand_ins: HandIns) -> tuple[Tournament, list[Write]]:
+        now, each = tournament.created_at, tournament.games_per_pairing
+        if each % 2:
+            raise BadTournament(f"Each seed is played from both seats, so a pairing's games can't be {each}.")
+        if hand_ins.every_ms is not None:
+            if hand_ins.every_ms < SHORTEST_ROUND_MS:
+                raise BadTournament("A ladder's rounds are at least a minute apart.")
+            if len(tournament.id) > MAX_LADDER_ID_LENGTH:
+                raise BadTournament(f"A ladder's id has at most {MAX_LADDER_ID_LENGTH} characters.")
+        tournament = replace(tournament, starts_at=max(now, hand_ins.starts_at))
+        if tournament.closes_at <= tournament.starts_at:
+            raise BadTournament("The close must come after the start.")
+        if not tournament.places:
+            tournament = _with_places_that_fit(replace(tournament, open_places=MAX_TEAMS))
+        if tournament.starts_at == now and not (hand_ins.every_ms or self._contests.has_entrants(tournament)):
+            game = tournament.style.game
+            raise BadTournament(f"Fewer than two teams have handed in a bot for {game}. Give it a later start.")
+        ladder_round = Round(tournament.id, hand_ins.every_ms) if hand_ins.every_ms else None
+        return self._contests.announce(tournament, ladder_round)
+
+    def _change(self, stored: Stored[Tournament], tournament: Tournament) -> list[Write]:
+        tournament, writes = self._contests.reopened(tournament)
+        return [stored.put(tournament), *writes]
+
+    def _with_later_rounds(self, tournament_id: str) -> list[str]:
+        """Its id, and those of its ladder's later rounds that have not ended, in order."""
+        contest = self._tournaments.get(tournament_id).contest
+        if not (contest and (own := contest.round)):
+            return [tournament_id]
+        unended = (self._tournaments.get(each) for each in self._contests.unended())
+        rounds = [(each.contest.round, each.id) for each in unended if each.contest and each.contest.round]
+        return [
+            tournament_id,
+            *(id for other, id in sorted(rounds) if other.ladder_id == own.ladder_id and other > own),
+        ]
+
     def _put_out(self, game_id: int, team: Team) -> None:
         def attempt() -> None:
             stored = self._deadlines.current(game_id)
@@ -166,6 +242,14 @@ class Director:
 
         self._db.retry(attempt)
         self._deadlines.try_to_settle(game_id)
+
+
+def _with_places_that_fit(tournament: Tournament) -> Tournament:
+    while tournament.open_places and tournament.places > 2:
+        if tournament.places <= MAX_TEAMS and format_of(tournament).game_count(tournament) <= MAX_GAMES:
+            break
+        tournament = replace(tournament, open_places=tournament.open_places - 1)
+    return tournament
 
 
 def _check(tournament: Tournament) -> None:

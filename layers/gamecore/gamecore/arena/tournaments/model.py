@@ -6,8 +6,36 @@ from typing import NamedTuple, Self
 
 from gamecore.arena.results.effort import Effort
 from gamecore.kit.style import Style
+from gamecore.runner.limits import Limits
 
 TOURNAMENT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
+NO_CLOSE = 10**15
+
+
+class FrozenVersion(NamedTuple):
+    number: int
+    sha256: str
+
+
+class Round(NamedTuple):
+    """A tournament's place in a ladder."""
+
+    ladder_id: str  # The first round's id.
+    every_ms: int
+    number: int = 1
+
+
+@dataclass(frozen=True)
+class Contest:
+    """What a tournament has besides, if the arena plays its teams' hand-ins."""
+
+    master_seed_hash: str
+    round: Round | None = None
+    has_started: bool = False  # Its teams, their versions and the limits are then fixed.
+    limits: Limits = field(default_factory=Limits)
+    left_out: int = 0  # Users with a good version who found every place taken.
+    ended_at: int | None = None
+    master_seed: str | None = None  # Once it has ended. Until then it is an item apart, which no handler reads.
 
 
 @dataclass(frozen=True)
@@ -16,6 +44,7 @@ class Team:
     bot_id: str | None = None  # Once it has turned up.
     user_id: str | None = field(default=None, repr=False)
     disqualified: bool = False
+    version: FrozenVersion | None = None
 
 
 class FixedClaim(NamedTuple):
@@ -41,6 +70,8 @@ class Tournament:
     opened_at: int = 0  # The latest time, as the host can open it again.
     fixed_claims: tuple[FixedClaim, ...] = ()  # By team. If there are any, they stand until it is opened again.
     format: str = "round_robin"  # Its name in `formats`.
+    starts_at: int = 0
+    contest: Contest | None = None
 
     @property
     def places(self) -> int:
@@ -49,8 +80,18 @@ class Tournament:
     def with_team(self, index: int, team: Team) -> Self:
         return replace(self, teams=(*self.teams[:index], team, *self.teams[index + 1 :]))
 
+    @property
+    def ends_at(self) -> int:
+        """Its close, or when the arena played its last game if that was sooner."""
+        return min(self.closes_at, (self.contest and self.contest.ended_at) or NO_CLOSE)
+
     def has_closed(self, now: int) -> bool:
-        return now >= self.closes_at
+        return now >= self.closes_at or bool(self.contest and self.contest.ended_at is not None)
+
+    def is_out(self, team: int) -> bool:
+        """It loses all of its games."""
+        has_nothing_to_play = bool(self.contest and self.contest.has_started) and not self.teams[team].version
+        return self.teams[team].disqualified or has_nothing_to_play
 
 
 class Entry(NamedTuple):

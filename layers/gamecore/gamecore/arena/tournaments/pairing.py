@@ -39,6 +39,8 @@ class Pairing:
 
     def enter(self, stored: Stored[Tournament], bot: Bot) -> Entry:
         """The first of a team's bots to come is its entry for good. Raises Conflict."""
+        if stored.value.contest:
+            raise NotEntered("The arena plays this tournament itself. Hand in your bot with `croupier submit`.")
         stored = self._open(stored)
         tournament = stored.value
         index = next((index for index, team in enumerate(tournament.teams) if _is_team_of(bot, team)), None)

@@ -10,7 +10,8 @@ from gamecore.store.base import Key
 
 from . import awards
 from .formats import format_of
-from .model import TOURNAMENT_ID, Progress, Tournament
+from .ladders import RoundResult
+from .model import TOURNAMENT_ID, Progress, Round, Tournament
 from .standings import Standing
 
 
@@ -33,6 +34,17 @@ class Tournaments:
     def progress(self, tournament_id: str, team: int) -> Stored[Progress]:
         return self._db.get_or(Progress(team), keys.progress(tournament_id, team))
 
+    def every_progress(self, tournament: Tournament) -> list[Progress]:
+        return _by_team(self._db.query(Progress, keys.progress(tournament.id)), tournament)
+
+    def ladder(self, ladder_id: str, limit: int, after: str | None) -> tuple[Round, list[RoundResult], str | None]:
+        """By the id of any of its rounds. Those that have ended, latest first, and the `after` of the next page."""
+        contest = self.get(ladder_id).contest
+        if not (contest and contest.round):
+            raise UnknownTournament("That tournament is not a round of a ladder.")
+        start = keys.ladder_round(contest.round.ladder_id)
+        return contest.round, *self._db.page(RoundResult, start, limit, after, descending=True)
+
     def standings(self, tournament_id: str) -> tuple[Tournament, list[Standing]]:
         tournament, teams = self._with_progress(tournament_id)
         return tournament, format_of(tournament).standings(tournament, teams, self._clock.now())
@@ -44,9 +56,13 @@ class Tournaments:
     def _with_progress(self, tournament_id: str) -> tuple[Tournament, list[Progress]]:
         # The progress first: a team is entered before any of it names the team.
         found = self._db.query(Progress, keys.progress(tournament_id)) if TOURNAMENT_ID.fullmatch(tournament_id) else []
-        by_team = {stored.value.team: stored.value for stored in found}
         tournament = self.get(tournament_id)
-        return tournament, [by_team.get(team) or Progress(team) for team in range(len(tournament.teams))]
+        return tournament, _by_team(found, tournament)
+
+
+def _by_team(found: list[Stored[Progress]], tournament: Tournament) -> list[Progress]:
+    by_team = {stored.value.team: stored.value for stored in found}
+    return [by_team.get(team) or Progress(team) for team in range(len(tournament.teams))]
 
 
 def _known(tournament_id: str, get: Callable[[type[Tournament], Key], Stored[Tournament] | None]) -> Stored[Tournament]:

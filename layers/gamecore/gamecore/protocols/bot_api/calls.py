@@ -16,16 +16,20 @@ from .requests import BotCall, Call, KeyedCall
 
 _RESULTS: dict[type[Exception], Result] = {
     refusals.AlreadyStarted: "GAME_ALREADY_STARTED",
+    refusals.BadHandIn: "INVALID_SUBMISSION",
     refusals.BadInvite: "INVALID_INVITE_CODE",
     refusals.BadLogin: "INVALID_LOGIN_OR_PASSWORD",
     refusals.BadMove: "INVALID_MOVE",
     refusals.BotIdTaken: "BOT_ID_TAKEN",
     refusals.GameEnded: "GAME_HAS_ENDED",
+    refusals.HandInsOff: "HAND_INS_ARE_OFF",
     refusals.Inactive: "BOT_IS_INACTIVE",
     refusals.InsufficientBalance: "INSUFFICIENT_BALANCE",
     refusals.LostRace: "CALL_ALREADY_IN_PROCESS",
     refusals.NoGamesLeft: "NO_GAMES_LEFT",
+    refusals.NoLog: "LOG_NOT_FOUND",
     refusals.NotEntered: "NOT_ENTERED",
+    refusals.NotInvited: "NOT_INVITED",
     refusals.NotStarted: "WAITING_FOR_GAME",
     refusals.NotYourMove: "NOT_YOUR_MOVE",
     refusals.OverLimit: "TOO_MANY_REQUESTS",
@@ -35,6 +39,7 @@ _RESULTS: dict[type[Exception], Result] = {
     refusals.UnknownStyle: "INVALID_GAME_STYLE",
     refusals.UnknownTicket: "INVALID_PLAYER_KEY",
     refusals.UnknownTournament: "TOURNAMENT_NOT_FOUND",
+    refusals.UnknownVersion: "VERSION_NOT_FOUND",
     Unreadable: "INVALID_REQUEST",
     Failure: "TRY_AGAIN",
 }

@@ -9,13 +9,14 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, RootModel, create_model
 
 from gamecore.catalog import GAMES
+from gamecore.protocols.bot_api import hand_ins
 from gamecore.protocols.bot_api import requests as bot
 from gamecore.protocols.guests.four_in_a_row import replies as four_replies
 from gamecore.protocols.guests.four_in_a_row import requests as four
 from gamecore.protocols.guests.liars_dice import calls as dice_calls
 from gamecore.protocols.guests.liars_dice import replies as dice_replies
 from gamecore.protocols.guests.liars_dice import requests as dice
-from gamecore.protocols.public import games, lists, ratings, styles, tournaments
+from gamecore.protocols.public import games, ladders, lists, ratings, styles, tournaments
 from gamecore.protocols.public.routes import Lookup, PublicError
 from gamecore.referee import frames, record
 
@@ -123,6 +124,10 @@ ROUTES = (
     _bot(_make_move()),
     _bot(bot.Resign),
     _bot(bot.GetMyGames),
+    _bot(hand_ins.StartSubmission),
+    _bot(hand_ins.FinishSubmission),
+    _bot(hand_ins.GetSubmissions),
+    _bot(hand_ins.GetGameLog),
     *_with_get(_dispatch(_FOUR_CALLS), takes_head=False),
     *map(_four, _FOUR_CALLS),
     _dice(dice.Create),
@@ -141,6 +146,7 @@ ROUTES = (
     _public("/arena/leaderboards/{game}", ratings.GetLeaderboard, ratings.LeaderboardPage),
     _public("/arena/tournaments", tournaments.ListTournaments, tournaments.TournamentsPage),
     _public("/arena/tournaments/{id}", tournaments.GetTournament, tournaments.TournamentStandings),
+    _public("/arena/ladders/{id}", ladders.GetLadder, ladders.LadderPage),
     _public("/arena/styles", styles.ListStyles, styles.StylesList),
     Route("get", "/openapi.json", _PUBLIC, "GetOpenApi", _doc(OpenApiDocument), [], [OpenApiDocument]),
 )

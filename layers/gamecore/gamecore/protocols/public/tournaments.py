@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from gamecore.arena.tournaments.model import Tournament
+from gamecore.arena.tournaments.model import NO_CLOSE, Tournament
 from gamecore.arena.tournaments.standings import Standing
 from gamecore.clock import timestamp
 from gamecore.kit.wire import PascalModel
@@ -24,6 +24,20 @@ class GetTournament(Lookup):
     """The tournament's id, in any letter case."""
 
 
+class HandInTerms(PascalModel):
+    """Of a tournament that the arena plays itself."""
+
+    starts_at: str
+    has_started: bool
+    """Its teams and their versions are then fixed."""
+    master_seed_hash: str
+    """SHA-256 of the master seed's bytes, in hex."""
+    master_seed: str | None
+    """32 bytes, in hex, once the tournament has ended. Every game's seed comes from it."""
+    ladder_id: str | None
+    """If it is a round of a ladder."""
+
+
 class TournamentTerms(PascalModel):
     tournament_id: str
     name: str
@@ -40,7 +54,9 @@ class TournamentTerms(PascalModel):
     """How many more users may enter without being on the roster."""
     status: Literal["OPEN", "CLOSED"]
     created_at: str
-    closes_at: str
+    closes_at: str | None
+    """Null for a tournament of hand-ins that has no close, until it ends."""
+    hand_ins: HandInTerms | None
 
 
 class TournamentsPage(Page):
@@ -66,6 +82,10 @@ class TeamStanding(PascalModel):
     team: str
     bot_id: str | None
     """Null until the team turns up."""
+    version: int | None
+    """The number of the hand-in that plays for it. A team that starts without one loses its games."""
+    sha256: str | None
+    """Of that version's zip."""
     disqualified: bool
     points: float
     """PlayedPoints plus AwardedPoints."""
@@ -99,7 +119,7 @@ def standings_of(tournament: Tournament, rows: Sequence[Standing], now: int) -> 
     return TournamentStandings.model_validate(
         _terms(tournament, now)
         | {
-            "final": all_scored and (tournament.has_closed(now) or not tournament.open_places),
+            "final": all_scored and (tournament.has_closed(now) or not (tournament.open_places or tournament.contest)),
             "voided": tournament.voided,
             "standings": [_standing(tournament, row) for row in rows],
         }
@@ -107,7 +127,7 @@ def standings_of(tournament: Tournament, rows: Sequence[Standing], now: int) -> 
 
 
 def _terms(tournament: Tournament, now: int) -> dict[str, object]:
-    style = tournament.style
+    style, contest = tournament.style, tournament.contest
     return {
         "tournament_id": tournament.id,
         "name": tournament.name,
@@ -121,7 +141,15 @@ def _terms(tournament: Tournament, now: int) -> dict[str, object]:
         "open_places": tournament.open_places,
         "status": "CLOSED" if tournament.has_closed(now) else "OPEN",
         "created_at": timestamp(tournament.created_at),
-        "closes_at": timestamp(tournament.closes_at),
+        "closes_at": None if tournament.ends_at == NO_CLOSE else timestamp(tournament.ends_at),
+        "hand_ins": contest
+        and {
+            "starts_at": timestamp(tournament.starts_at),
+            "has_started": contest.has_started,
+            "master_seed_hash": contest.master_seed_hash,
+            "master_seed": contest.master_seed,
+            "ladder_id": contest.round and contest.round.ladder_id,
+        },
     }
 
 
@@ -132,6 +160,8 @@ def _standing(tournament: Tournament, row: Standing) -> dict[str, object]:
         "number": row.team,
         "team": team.name,
         "bot_id": team.bot_id,
+        "version": team.version and team.version.number,
+        "sha256": team.version and team.version.sha256,
         "disqualified": team.disqualified,
         "points": row.points,
         "played_points": row.points - row.awarded_points,

@@ -24,5 +24,8 @@ class Format(Protocol):
     def next_game(self, tournament: Tournament, teams: Sequence[int], progress_of: ProgressOf) -> NextGame | None:
         """None if these teams may not meet now."""
 
+    def games_due(self, tournament: Tournament, teams: Sequence[Progress]) -> list[NextGame]:
+        """All that could start now, in a good order to play them. `teams` has every team's progress, in order."""
+
     def standings(self, tournament: Tournament, teams: Sequence[Progress], now: int) -> list[Standing]:
         """Best first, with the games that are awarded. `teams` has every team's progress, in order."""

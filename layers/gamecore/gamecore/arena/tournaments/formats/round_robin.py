@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from gamecore.arena.tournaments.awards import Award, awards
@@ -28,8 +29,8 @@ def opponents(tournament: Tournament, team: int, progress_of: ProgressOf) -> set
     started = Counter(fixture.opponent for fixture in progress_of(team).fixtures)
     left = {
         index
-        for index, other in enumerate(tournament.teams)
-        if index != team and not other.disqualified and started[index] < tournament.games_per_pairing
+        for index in range(len(tournament.teams))
+        if index != team and not tournament.is_out(index) and started[index] < tournament.games_per_pairing
     }
     return left if left or tournament.open_places else None
 
@@ -39,6 +40,19 @@ def next_game(tournament: Tournament, teams: Sequence[int], progress_of: Progres
     started = {fixture.number for fixture in progress_of(one).fixtures if fixture.opponent == other}
     number = next((number for number in range(tournament.games_per_pairing) if number not in started), None)
     return None if number is None else NextGame(number, _seat_order(one, other, number))
+
+
+def games_due(tournament: Tournament, teams: Sequence[Progress]) -> list[NextGame]:
+    started = {(own.team, fixture.opponent, fixture.number) for own in teams for fixture in own.fixtures}
+    playing = [team for team in range(len(teams)) if not tournament.is_out(team)]
+    # Pairs with one sum share no team, so the standings fill evenly and games that end together write apart.
+    pairs = sorted(combinations(playing, 2), key=lambda pair: sum(pair) % len(teams))
+    return [
+        NextGame(number, _seat_order(one, other, number))
+        for number in range(tournament.games_per_pairing)
+        for one, other in pairs
+        if (one, other, number) not in started
+    ]
 
 
 def _seat_order(one: int, other: int, number: int) -> tuple[int, ...]:
@@ -76,11 +90,11 @@ def _tie_breaks(results: Sequence[Result], total: float, totals: Sequence[float]
 def _results(tournament: Tournament, progress: Progress, award: Award | None) -> tuple[Result, ...]:
     """`award` is None before the close."""
     started = {(fixture.opponent, fixture.number): fixture for fixture in progress.fixtures}
-    own = tournament.teams[progress.team]
+    out = {team for team in range(len(tournament.teams)) if tournament.is_out(team)}
 
     def result(opponent: int, fixture: Fixture | None) -> Result:
-        if own.disqualified or tournament.teams[opponent].disqualified:
-            return Result(opponent, "awarded", fixture.game_id if fixture else None, float(not own.disqualified))
+        if progress.team in out or opponent in out:
+            return Result(opponent, "awarded", fixture.game_id if fixture else None, float(progress.team not in out))
         if fixture:
             return Result(opponent, "running" if fixture.points is None else "played", fixture.game_id, fixture.points)
         return (

@@ -1,0 +1,1 @@
+"""Bots that teams hand in, and that the arena then runs itself."""
