@@ -55,7 +55,7 @@ def chunks_of(game: Game) -> Iterator[Chunk]:
     for step in steps_of(game, moves):
         causes[step.cause] += 1
         if step.cause == "move" and step.move_number % CHUNK_MOVES == 0:
-            has_checkpoint = step.move_number % (CHUNK_MOVES * _CHUNKS_PER_CHECKPOINT) == 0
+            has_checkpoint = step.move_number % (CHUNK_MOVES * CHUNKS_PER_CHECKPOINT) == 0
             checkpoint = Checkpoint(step.state, step.move_number, causes["forfeit"], causes["interlude"])
             yield Chunk(
                 moves[step.move_number - CHUNK_MOVES : step.move_number], checkpoint if has_checkpoint else None
