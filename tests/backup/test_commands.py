@@ -18,6 +18,7 @@ from croupier.backup.database import read_database, write_database
 from croupier.backup.rows import Row
 from croupier.server.data_folder import DATABASE, claim
 from gamecore.errors import CroupierError
+from gamecore.referee.replaying import steps_of
 from gamecore.store.base import Key, Unavailable
 from tests.backup.crowd import Crowd
 from tests.support.admin import typed
@@ -249,7 +250,10 @@ def test_a_copy_that_sqlite_made_of_the_first_releases_data_is_restored(place, k
     bots = {bot_id: TestedBot(world, bot_id, *secrets) for bot_id, secrets in known["bots"].items()}
     assert {bot.id: bot.balance for bot in bots.values()} == known["balances"]
     finals = play_out([Player(bots[bot_id], key, None) for bot_id, key, _ in known["games"][0]])
-    assert world.arena.games.get(finals[0]["GameId"]).value.ending.reason == "finished"
+    game = world.arena.games.get(finals[0]["GameId"]).value
+    assert game.ending.reason == "finished"
+    assert world.arena.spectators.frames(game.id).total == len(list(steps_of(game, world.arena.games.moves(game))))
+    assert game.id not in [listing.game_id for listing in world.arena.listings.live()]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from openskill.models import PlackettLuce
 
 from gamecore.arena.results.ratings import Rating
 from gamecore.arena.storage import keys
-from gamecore.arena.storage.database import create
+from gamecore.arena.storage.database import create, overwrite
 from tests.support.resigning import resign_after
 from tests.support.world import play_out
 
@@ -94,6 +94,23 @@ def test_leaving_costs_even_against_a_much_stronger_bot(sqlite_world):
     resign_after(0, bob.offer(40), ann.offer(40))
     assert ratings(sqlite_world, bob)["four_in_a_row"].score < 0
     assert ratings(sqlite_world, ann)["four_in_a_row"] == Rating("ann", mu=60, sigma=1)
+
+
+@pytest.mark.parametrize("was_rated", [True, False])
+def test_a_leaver_is_rated_against_the_opponents_latest_rating(world, was_rated):
+    key, weak = keys.rating("ann", "four_in_a_row"), Rating("ann", mu=5, sigma=1)
+    if was_rated:
+        world.store.commit([create(key, Rating("ann", mu=60, sigma=1))])
+    ann, bob = world.register("ann"), world.register("bob")
+    ann.offer(40)
+    leaver = bob.offer(40)
+    world.store.before_next_commit(lambda: None)
+    world.store.before_next_commit(lambda: world.store.inner.commit([overwrite(key, weak)]))
+    leaver.call("Resign")
+    model = PlackettLuce()
+    [_, [lost]] = model.rate([[model.rating(weak.mu, weak.sigma)], [model.rating()]])
+    assert ratings(world, bob)["four_in_a_row"].mu == pytest.approx(lost.mu)
+    assert ratings(world, ann) == {"four_in_a_row": weak}
 
 
 @pytest.mark.parametrize(

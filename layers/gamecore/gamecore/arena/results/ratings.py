@@ -11,7 +11,7 @@ from gamecore.arena.storage.database import overwrite
 from gamecore.kit.outcome import Ranks
 from gamecore.referee.game import Game
 from gamecore.referee.updates import Ending
-from gamecore.store.base import Delete, Key, Write
+from gamecore.store.base import Delete, Expect, Key, Write
 
 from .effort import left_without_playing
 
@@ -83,7 +83,11 @@ class Ratings:
             among_all = _estimates({seat: before[seat].value for seat in seats}, ranks)
             # Such a game shows nothing of the one who left, and a smaller sigma could make up for its loss.
             estimates |= {seat: (among_all[seat][0], before[seat].value.sigma) for seat in absent}
-        writes: list[Write] = []
+        # A rating that stays is written as it is, since the others' new ones rest on it.
+        unmoved = (stored for seat, stored in enumerate(before) if seat not in estimates)
+        writes: list[Write] = [
+            each.delete() if each.version is Expect.ABSENT else each.put(each.value) for each in unmoved
+        ]
         for seat, (mu, sigma) in sorted(estimates.items()):
             stored = before[seat]
             rating = stored.value.after(mu, sigma, ranks, seat)
