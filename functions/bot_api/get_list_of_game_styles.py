@@ -1,5 +1,3 @@
-from collections import Counter
-
 from gamecore.arena.accounts.bots import Bot
 from gamecore.arena.arena import Arena
 from gamecore.catalog import GAMES
@@ -12,7 +10,7 @@ from gamecore.protocols.bot_api.requests import GetListOfGameStyles
 def handler(request: GetListOfGameStyles, bot: Bot, arena: Arena) -> StylesReply:
     listed = [style for style in arena.styles.all() if GAMES[style.game].type_id == request.game_type_id]
     waiting = arena.queues.lengths([style.id for style in listed])
-    playing = Counter(game.style_id for game in arena.listings.live() for _, kind in game.players if kind != "house")
+    playing = arena.listings.seats_in_play()
     styles = []
     for style in listed:
         spec = GAMES[style.game]

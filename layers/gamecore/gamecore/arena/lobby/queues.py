@@ -48,6 +48,15 @@ class Queues:
             return Counter(offer.value.style.id for offer in self.unexpired(offers))
         return Counter({style_id: self._db.count(keys.queue(str(style_id))) for style_id in style_ids})
 
+    def waiting_bots(self) -> dict[int, list[str]]:
+        """By style, those that would play anyone, longest waiting first."""
+        now = self._context.clock.now()
+        waiting: dict[int, dict[str, None]] = {}
+        for offer in (stored.value for stored in self.stored()):
+            if offer.bot_id and not (offer.entry or offer.filters.opponent_id or offer.has_expired(now)):
+                waiting.setdefault(offer.style.id, {})[offer.bot_id] = None
+        return {style_id: list(bot_ids) for style_id, bot_ids in waiting.items()}
+
     def unexpired(self, offers: Iterable[Stored[Offer]]) -> Iterator[Stored[Offer]]:
         """No timer watches offers: whoever comes across an expired one refunds it."""
         now, refunds = self._context.clock.now(), 0

@@ -1,5 +1,6 @@
 """Lists of live and ended games, kept beside the games so that nothing scans."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
@@ -42,6 +43,10 @@ class Listings:
 
     def live(self) -> list[Listing]:
         return [stored.value for stored in self._db.query(Listing, keys.live_games())]
+
+    def seats_in_play(self) -> Counter[int | None]:
+        """By style, without the house's."""
+        return Counter(game.style_id for game in self.live() for _, kind in game.players if kind != "house")
 
     def running(self, bot_id: str | None, limit: int, after: str | None = None) -> tuple[list[Listing], str | None]:
         """As `ended`, by when they started."""

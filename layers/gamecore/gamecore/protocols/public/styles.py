@@ -30,12 +30,7 @@ class StylesList(PascalModel):
 
 
 def styles_list(arena: Arena) -> StylesList:
-    now = arena.clock.now()
-    waiting: dict[int, dict[str, None]] = {}
-    for stored in arena.queues.stored():
-        offer = stored.value
-        if offer.bot_id and not (offer.entry or offer.filters.opponent_id or offer.has_expired(now)):
-            waiting.setdefault(offer.style.id, {})[offer.bot_id] = None
+    waiting = arena.queues.waiting_bots()
     return StylesList(
         styles=[
             ListedStyle(
@@ -46,7 +41,7 @@ def styles_list(arena: Arena) -> StylesList:
                 prize=style.prize,
                 move_time=style.move_time_ms,
                 rules=style.rules,
-                waiting_bots=list(waiting.get(style.id, ())),
+                waiting_bots=waiting.get(style.id, []),
             )
             for style in arena.styles.all()
         ]
