@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from croupier.server.sqlite_store import SqliteStore
 from dev.emulator.credentials import hide_aws_account
 from tests.support.clock import FakeClock
+from tests.support.own_game import forget_games
 from tests.support.world import World
 
 
@@ -44,3 +46,14 @@ def first_release(tmp_path):
     known = json.loads((folder / "known.json").read_text())
     with closing(SqliteStore(shutil.copy(folder / "croupier.sqlite3", tmp_path))) as store:
         yield World(store, FakeClock(known["now"]), seed=2), known
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    """A folder to install games in, which this process's catalog looks at afresh, and forgets afterwards."""
+
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    forget_games()
+    yield tmp_path
+    forget_games()

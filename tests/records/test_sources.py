@@ -48,7 +48,7 @@ def test_files_as_people_save_them(tmp_path, content):
         (b"1" * 5000, "not valid JSON"),
         (LINES.encode() + b'{"Result": "NOT_FOUND"}', "line 3, is not a game's record"),
         (b'{"Game": "holdem", "Games": 40, "Verdict": "A"}', "is not a game's record"),
-        (b'{"GameId": 1, "Game": "chess"}', "'chess', a game that this version"),
+        (b'{"GameId": 1, "Game": "chess"}', "'chess', a game that is not installed"),
         (LINES.replace('"Ms": 0', '"Ms": "x"').encode(), r"damaged record. Moves\[0\].Ms"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -110,9 +110,8 @@ def test_the_built_stack_answers_under_the_lambda_runtime_client(quiet_sam, serv
     style = tomllib.loads((built.layer / "high_card" / "styles.toml").read_text())["style"][0]["id"]
     offered = call("OfferGame", **login, GameStyleId=style, OpponentId="housebot-competition")
     assert offered["GameState"]["Card"] in range(1, 11)
-    assert (
-        "1 to 10" in call("OpenApi")["components"]["schemas"]["HighCardSeatState"]["properties"]["Card"]["description"]
-    )
+    described = call("OpenApi")["components"]["schemas"]["HighCardSeatState"]
+    assert "1 to 10" in described["properties"]["Card"]["description"]
 
     # The page names a hash of all its files, so it differs if the build has dropped one.
     page = sample_event("WebPage")

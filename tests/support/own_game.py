@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from croupier.new_game.package import package_files
+from gamecore import catalog
 
 FIRST_ID = 5000  # Of its type and its free style. The next style has a stake of 10.
 
@@ -34,6 +35,12 @@ def add_entry_point(folder, name, location):
     info.mkdir()
     (info / "METADATA").write_text(f"Name: {distribution}\nVersion: 1\n")
     (info / "entry_points.txt").write_text(f"[croupier.games]\n{name} = {location}\n")
+
+
+def forget_games():
+    """This process's catalog looks for them again."""
+    for cached in catalog._found, catalog._locations, catalog._checked, catalog.game_named:
+        cached.cache_clear()
 
 
 def python_with(folder, *arguments):

@@ -1,5 +1,6 @@
 """Records from a server's public routes."""
 
+import sys
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -9,6 +10,7 @@ from pydantic import ValidationError
 
 from croupier.text import printable
 from gamecore.arena.accounts.bots import BOT_ID
+from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
 from gamecore.protocols.public.lists import GamesPage
 from gamecore.referee.record import EndedRecord, Record
@@ -17,6 +19,10 @@ from .parsing import parse_record
 
 _ATTEMPTS = 4
 _BUSY = (429, 503)
+
+
+class _NotFound(CroupierError):
+    pass
 
 
 def fetch_record(http: httpx.Client, server: str, game_id: int | str) -> Record:
@@ -32,17 +38,25 @@ def fetch_record(http: httpx.Client, server: str, game_id: int | str) -> Record:
 
 
 def fetch_bot_records(http: httpx.Client, server: str, bot_id: str) -> Iterator[Record]:
-    """Every game that the bot has finished, latest first."""
+    """Every game that the bot has finished, latest first. A line says which kinds of game had to be left out."""
     if not BOT_ID.fullmatch(bot_id):
         raise CroupierError(f"{bot_id!r} is not a bot's id. Give the name that it was registered with.")
     url, after = f"{server}/arena/bots/{bot_id}/games", ""
+    left_out: set[str] = set()
     while True:
         try:
             page = GamesPage.model_validate(_get(http, url, after=after))
         except ValidationError:
             raise _not_an_arena(url, 200) from None
         for game in page.games:
-            yield fetch_record(http, server, game.game_id)
+            try:
+                if game.game not in GAMES:
+                    raise _NotFound(f"The game {printable(game.game)} is not installed here.")
+                yield fetch_record(http, server, game.game_id)
+            except _NotFound as absence:
+                if game.game not in left_out:
+                    print(f"croupier: Leaving out games of {printable(game.game)}. {absence}", file=sys.stderr)
+                left_out.add(game.game)
         if page.next is None:
             return
         after = page.next
@@ -65,8 +79,10 @@ def _get(http: httpx.Client, url: str, **query: int | str) -> Any:
     if response.is_success:
         return body
     if isinstance(body, dict) and "ErrorMessage" in body:
-        advice = " Check the id and the server." if response.status_code == 404 else ""
-        raise CroupierError(f"{url}: {printable(str(body['ErrorMessage']))}{advice}")
+        cause = f"{url}: {printable(str(body['ErrorMessage']))}"
+        raise (
+            _NotFound(f"{cause} Check the id and the server.") if response.status_code == 404 else CroupierError(cause)
+        )
     raise _not_an_arena(url, response.status_code)
 
 

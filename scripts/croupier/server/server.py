@@ -5,6 +5,7 @@ import logging
 import resource
 import signal
 import ssl
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import replace
@@ -14,6 +15,7 @@ from typing import Any
 
 import uvloop
 
+from croupier.text import counted
 from gamecore import monitoring
 from gamecore.arena.arena import Arena
 from gamecore.arena.settings import Settings
@@ -80,6 +82,9 @@ def serve(
             if styles:
                 arena.host.load_styles(styles)
             arena.host.start_timers()
+            for game, count in arena.host.stranded_games().items():
+                waiting = counted(count, "unfinished game")
+                print(f"croupier: The game {game} is not installed. Install it to resume {waiting}.", file=sys.stderr)
             downtime.resume = partial(_resume, arena, store)
             downtime.resume()
         except Unavailable as error:

@@ -1,5 +1,6 @@
 """What only the host does, where that takes more than one part of the arena."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from gamecore.arena.accounts.bots import Accounts, Bot
@@ -66,8 +67,7 @@ class Host:
         """Whole clocks and fresh offers, so that the time that the arena was down counts against nobody."""
         started = self._context.clock.now()
         for listing in self._listings.live():
-            if listing.game in GAMES:  # Otherwise it waits until its game is installed again.
-                self._deadlines.restart(listing.game_id, started)
+            self._deadlines.restart(listing.game_id, started)
 
         def renew_offers() -> None:
             for offer in self._queues.stored():
@@ -79,8 +79,11 @@ class Host:
     def start_timers(self) -> None:
         """For running games that have none: after a restart of the local server, or a restore."""
         for listing in self._listings.live():
-            if listing.game in GAMES:
-                self._context.timers.start(listing.game_id, self._context.clock.now())
+            self._context.timers.start(listing.game_id, self._context.clock.now())
+
+    def stranded_games(self) -> Counter[str]:
+        """How many are running of each game that is not installed."""
+        return Counter(listing.game for listing in self._listings.live() if listing.game not in GAMES)
 
     def _withdraw(self, unwanted: Callable[[Offer], bool]) -> None:
         def attempt() -> None:

@@ -1,5 +1,6 @@
 """Why the arena says no. A refused call has changed nothing, and its message is a sentence for the caller."""
 
+from gamecore.catalog import GAMES
 from gamecore.referee.updates import SeatUpdate
 
 
@@ -33,6 +34,16 @@ class UnknownBot(Refusal):
 
 class UnknownStyle(Refusal):
     pass
+
+
+class NotInstalled(Refusal):
+    pass
+
+
+def require_installed(game: str) -> None:
+    """What is stored can outlast its game's package. Only the host is told the cause."""
+    if game not in GAMES:
+        raise NotInstalled(f"The game {game} is not installed here, or does not load.")
 
 
 class InsufficientBalance(Refusal):

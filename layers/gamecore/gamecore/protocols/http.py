@@ -14,7 +14,6 @@ from gamecore.arena.context import ARRIVAL
 from gamecore.arena.play.turns import Undecided
 from gamecore.arena.refusals import Refusal
 from gamecore.kit.wire import Unreadable
-from gamecore.referee.stored_state import MissingGame
 from gamecore.store.base import Unavailable
 
 from .responses import Event as Event
@@ -50,8 +49,8 @@ def endpoint(call: str, answer: Callable[[Event, Arena], Response], explain: Cal
             response = copy_context().run(_answer_from_arrival, answer, event, arena or wiring.lambda_arena())
         except (Refusal, Unreadable) as refusal:
             response = explain(refusal)
-        except (Undecided, MissingGame) as hitch:
-            response = explain(Failure(str(hitch), 503))
+        except Undecided as doubt:
+            response = explain(Failure(str(doubt), 503))
         except Unavailable as outage:
             monitoring.logger().warning("Outage", extra={"call": call, "cause": str(outage)})
             response = explain(Failure("The arena can't reach its storage. Send the request again.", 503))

@@ -1,30 +1,34 @@
 """Any game's state as plain data, with the name of its game."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator
 
-from gamecore.catalog import NoSuchGame, game_named
+from gamecore.catalog import GAMES
 from gamecore.kit.state import AnyState
 from gamecore.kit.validation import adapter
 
 
-class MissingGame(NoSuchGame):
-    """A stored game waits for its package. Anyone may read the message: only the host is told the cause."""
+@dataclass(frozen=True)
+class UninstalledState:
+    """Stands in while a game's package is absent or broken, so that its games can still be listed and backed up."""
+
+    game: str
+    fields: Any
 
 
-def _dump(state: AnyState) -> list[Any]:
+def _dump(state: AnyState | UninstalledState) -> list[Any]:
+    if isinstance(state, UninstalledState):
+        return [state.game, state.fields]
     return [state.game, adapter(type(state)).dump_python(state, mode="json", exclude_defaults=True)]
 
 
-def _load(stored: list[Any]) -> AnyState:
-    """Raises MissingGame."""
+def _load(stored: list[Any]) -> AnyState | UninstalledState:
     game, fields = stored
-    try:
-        spec = game_named(game)
-    except NoSuchGame:
-        raise MissingGame(f"The game {game} is not installed here, or does not load.") from None
-    state: AnyState = adapter(spec.state_type).validate_python(fields)
+    if game not in GAMES:
+        return UninstalledState(game, fields)
+    state: AnyState = adapter(GAMES[game].state_type).validate_python(fields)
     return state
 
 

@@ -13,11 +13,13 @@ from gamecore.arena.refusals import (
     Inactive,
     InsufficientBalance,
     NoGamesLeft,
+    NotInstalled,
     OverLimit,
     Refusal,
     UnknownBot,
     UnknownStyle,
     UnknownTicket,
+    require_installed,
 )
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored
@@ -27,7 +29,6 @@ from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.kit.style import Style
 from gamecore.referee.game import Seat
 from gamecore.referee.house import HOUSE_BOTS
-from gamecore.referee.stored_state import MissingGame
 from gamecore.store.base import Conflict, Unavailable, Write
 
 from .capacity import Capacity
@@ -143,7 +144,7 @@ class Lobby:
         for stored in self._db.query(Ticket, keys.open_games(bot.id)):
             ticket = stored.value
             tickets.pop(ticket.key, None)
-            with suppress(MissingGame):  # It must not keep the bot from its other games.
+            with suppress(NotInstalled):  # It must not keep the bot from its other games.
                 if ticket.place and not self._deadlines.current(ticket.place.game_id, has_started=True).value.ending:
                     tickets[ticket.key] = ticket
         return list(tickets.values())
@@ -162,6 +163,7 @@ class Lobby:
             return self._styles.get(style_id), None
         tournament = self._tournaments.stored(tournament_id)
         style = tournament.value.style
+        require_installed(style.game)
         if style_id not in (None, style.id):
             raise UnknownStyle(f"This tournament is played in style {style.id}, {style.name}.")
         self._capacity.require_room(for_guests=False)  # Before entering, as a refusal changes nothing.

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from gamecore.arena.context import Context
 from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.play.turns import Place
+from gamecore.arena.refusals import require_installed
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored
 from gamecore.arena.tournaments.pairing import Pairing
@@ -91,6 +92,7 @@ class Matching:
         """Seat a new or waiting offer with a waiting one, or with a house bot. Raises Conflict."""
         offer = own.value if isinstance(own, Stored) else own
         other = partner.value if isinstance(partner, Stored) else partner
+        require_installed(offer.style.game)
         attempts.count += 1
         if attempts.game_id and self._games.find(attempts.game_id):
             attempts.game_id = None  # Another game has it.

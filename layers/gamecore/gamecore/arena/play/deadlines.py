@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from math import inf
 
 from gamecore.arena.context import Context
+from gamecore.arena.refusals import NotInstalled
 from gamecore.arena.results.settlement import Settlement
 from gamecore.arena.storage.database import Stored
 from gamecore.referee.game import GRACE_MS, Game
@@ -18,6 +19,7 @@ from .game_store import GameStore
 
 # A timer starts before its game is committed, and waits this long for the game to appear.
 TIMER_PATIENCE_MS = 60_000
+_REINSTALL_PAUSE_MS = 3_600_000
 _LOOK_AGAIN_MS = 10_000
 _JUDGE_AGAIN_MS = 250
 
@@ -100,7 +102,11 @@ class Deadlines:
     def check(self, game_id: int, timer_started_at: int) -> int | None:
         """The timer's call. Returns when to call again, or None when there is no more to do."""
         clock = self._clock
-        if self._games.find(game_id) is None:
+        try:
+            found = self._games.find(game_id)
+        except NotInstalled:
+            return clock.now() + _REINSTALL_PAUSE_MS
+        if found is None:
             return clock.now() + _LOOK_AGAIN_MS if clock.now() < timer_started_at + TIMER_PATIENCE_MS else None
         game = self.current(game_id).value
         if game.settled:
@@ -116,7 +122,8 @@ class Deadlines:
             if not stored.value.ending and stored.value.clocks_started_at < down_until:
                 self._games.save(stored, stored.value.with_clocks_restarted(self._clock.now()))
 
-        self._db.retry(attempt)
+        with suppress(NotInstalled):  # It waits until its game is installed again.
+            self._db.retry(attempt)
 
     def _timeout_at(self, game: Game) -> int:
         return game.overdue_at + self._context.settings.timeout_allowance_ms

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gamecore.arena.context import Context
-from gamecore.arena.refusals import UnknownGame
+from gamecore.arena.refusals import UnknownGame, require_installed
 from gamecore.arena.results.listings import OUTLAST_GAME_MS, RETENTION_MS, list_as_live
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored, create, overwrite
@@ -50,7 +50,11 @@ class GameStore:
         self._context.count("GamesStarted")
 
     def find(self, game_id: int) -> Stored[Game] | None:
-        return self._db.get_to_change(Game, keys.game(game_id)) if 0 < game_id <= MAX_GAME_ID else None
+        """Raises NotInstalled."""
+        stored = self._db.get_to_change(Game, keys.game(game_id)) if 0 < game_id <= MAX_GAME_ID else None
+        if stored:
+            require_installed(stored.value.state.game)
+        return stored
 
     def get(self, game_id: int) -> Stored[Game]:
         stored = self.find(game_id)

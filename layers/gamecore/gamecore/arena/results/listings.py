@@ -1,7 +1,6 @@
 """Lists of live and ended games, kept beside the games so that nothing scans."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 
 from gamecore.arena.context import DAY_MS, Context
@@ -9,7 +8,6 @@ from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import overwrite
 from gamecore.referee.game import Game
 from gamecore.referee.listing import Listing
-from gamecore.referee.stored_state import MissingGame
 from gamecore.referee.updates import Ending
 from gamecore.store.base import Delete, Key, Put, Write
 
@@ -71,9 +69,6 @@ class Listings:
 
     def _running_of(self, bot_id: str) -> dict[str, Listing]:
         """By position."""
-        games = []
-        for game_id in set(map(keys.open_game_id, self._db.keys(keys.open_games(bot_id)))):
-            with suppress(MissingGame):
-                if stored := self._db.get(Game, keys.game(game_id)):
-                    games.append(stored.value)
+        game_ids = set(map(keys.open_game_id, self._db.keys(keys.open_games(bot_id))))
+        games = (stored.value for game_id in game_ids if (stored := self._db.get(Game, keys.game(game_id))))
         return {keys.live_position(game.started_at, game.id): Listing.of(game) for game in games if not game.ending}

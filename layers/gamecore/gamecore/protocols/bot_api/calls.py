@@ -30,6 +30,7 @@ _RESULTS: dict[type[Exception], Result] = {
     refusals.NoLog: "LOG_NOT_FOUND",
     refusals.NotEntered: "NOT_ENTERED",
     refusals.NotInvited: "NOT_INVITED",
+    refusals.NotInstalled: "TRY_AGAIN",  # A bot that waits plays on once the host has mended it.
     refusals.NotStarted: "WAITING_FOR_GAME",
     refusals.NotYourMove: "NOT_YOUR_MOVE",
     refusals.OverLimit: "TOO_MANY_REQUESTS",
@@ -43,7 +44,7 @@ _RESULTS: dict[type[Exception], Result] = {
     Unreadable: "INVALID_REQUEST",
     Failure: "TRY_AGAIN",
 }
-_STATUSES: dict[type[Exception], int] = {refusals.OverLimit: 429, refusals.UnknownGame: 503}
+_STATUSES: dict[type[Exception], int] = {refusals.OverLimit: 429, refusals.NotInstalled: 503, refusals.UnknownGame: 503}
 
 CallT = TypeVar("CallT", bound=Call)
 BotCallT = TypeVar("BotCallT", bound=BotCall)
@@ -76,6 +77,7 @@ def place_of(request: KeyedCall, bot: Bot, arena: Arena) -> Place:
     place = arena.lobby.ticket(bot, request.player_key).place
     if place is None:
         raise refusals.NotStarted("The offer is still waiting for an opponent.")
+    refusals.require_installed(place.game)
     return place
 
 

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import Literal, TypeVar
 
 from gamecore.arena.arena import Arena
-from gamecore.arena.refusals import Refusal, UnknownGame
+from gamecore.arena.refusals import Refusal
 from gamecore.kit.wire import PascalModel, Request, Unreadable, read
 from gamecore.protocols.http import Event, Handler, Response, Trouble, endpoint, query, respond
-from gamecore.referee.stored_state import MissingGame
 
 
 class Lookup(Request):
@@ -32,10 +31,7 @@ def public_route(lookup: type[LookupT]) -> Callable[[Callable[[LookupT, Arena], 
         def answer(event: Event, arena: Arena) -> Response:
             # A form or a paging loop sends `after=` for a value that it doesn't have.
             fields = {name: value for name, value in query(event).items() if value}
-            try:
-                return respond(function(read(lookup, fields | (event.get("pathParameters") or {})), arena))
-            except MissingGame as missing:
-                raise UnknownGame(str(missing)) from None
+            return respond(function(read(lookup, fields | (event.get("pathParameters") or {})), arena))
 
         return endpoint(lookup.__name__, answer, _explain)
 
