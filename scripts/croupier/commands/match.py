@@ -17,7 +17,7 @@ def match(
     a: Annotated[str, typer.Argument(metavar="A", help=f"The bot whose score is shown. {_BOT}")],
     b: Annotated[str, typer.Argument(metavar="B", help="Its opponent, named in the same way.")],
     game: Annotated[str | None, typer.Option(help="Needed unless a bot's file or --style names the game.")] = None,
-    style: Annotated[int | None, typer.Option(metavar="ID", help="By default 20, 30, 40 or 50, by game.")] = None,
+    style: Annotated[int | None, typer.Option(metavar="ID", help="By default, the game's free style.")] = None,
     styles: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file of more styles.")] = None,
     games: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=1_000_000, help="By default 40 to 200, by game.")

@@ -12,7 +12,7 @@ from .listing import Listing
 class Summary(PascalModel):
     game_id: int
     game: str
-    """holdem, blackjack, four_in_a_row or liars_dice."""
+    """Its name, like holdem."""
     game_style_id: int | None
     """Null for a game that guests set up themselves."""
     players: list[str]

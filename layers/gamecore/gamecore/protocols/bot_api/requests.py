@@ -77,7 +77,7 @@ class GetListOfGameStyles(BotCall):
     reply = replies.StylesReply
 
     game_type_id: Integer
-    """3 Hold'em, 6 Duplicate Blackjack, 101 Four in a Row, 102 Liar's Dice."""
+    """3 Hold'em, 6 Duplicate Blackjack, 101 Four in a Row, 102 Liar's Dice. A host's own games are from 1000 on."""
 
 
 class OfferGame(BotCall):

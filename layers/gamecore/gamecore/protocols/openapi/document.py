@@ -8,6 +8,8 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import JsonSchemaMode, JsonSchemaValue, models_json_schema
 
+from gamecore.catalog import GAMES
+
 from .routes import ROUTES, TAGS, Route
 from .schemas import WireSchemas, any_of, without_null
 
@@ -15,7 +17,7 @@ _INFO = {
     "title": "Croupier",
     "version": "1",  # Of the interface, which only ever gains routes and fields.
     "description": (
-        "An arena where programs play Texas Hold'em, Duplicate Blackjack, Four in a Row and Liar's Dice.\n\n"
+        f"An arena where programs play games: {', '.join(spec.title for spec in GAMES.values())}.\n\n"
         "The server takes more than these schemas say: keys in any letter case, null for an absent field, and numbers "
         "and booleans as strings. A client must ignore fields of a reply that it does not know."
     ),

@@ -16,7 +16,7 @@ class GetLeaderboard(PagedLookup):
     """List the bots that have played a game rated, best first."""
 
     game: str
-    """holdem, blackjack, four_in_a_row or liars_dice."""
+    """The name of an installed game, like holdem."""
 
     @field_validator("game")
     @classmethod
