@@ -7,7 +7,21 @@ import typer
 from gamecore.catalog import broken_games
 from gamecore.errors import CroupierError
 
-from .commands import admin, check_game, demo, export, match, new, new_game, play, register, replay, serve, verify
+from .commands import (
+    admin,
+    check_game,
+    demo,
+    export,
+    match,
+    new,
+    new_game,
+    play,
+    register,
+    replay,
+    serve,
+    submit,
+    verify,
+)
 
 app = typer.Typer(
     help="An arena where programs play card, dice and board games.",
@@ -24,7 +38,7 @@ def _group() -> None:
 
 
 # As a newcomer meets them.
-for command in (demo, serve, new, match, register, play, replay, verify, export, admin, new_game, check_game):
+for command in (demo, serve, new, match, register, play, submit, replay, verify, export, admin, new_game, check_game):
     app.add_typer(command.app)
 
 

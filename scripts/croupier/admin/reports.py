@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from croupier.text import counted
 from gamecore.arena.arena import Arena
 from gamecore.arena.tournaments.formats import format_of
-from gamecore.arena.tournaments.model import Tournament
+from gamecore.arena.tournaments.model import NO_CLOSE, Contest, Team, Tournament
 from gamecore.kit.style import Style
 from gamecore.protocols.public.tournaments import TeamStanding, TournamentStandings, standings_of
 
@@ -55,7 +55,12 @@ def print_tournaments(arena: Arena) -> None:
 
 
 def close_in_words(tournament: Tournament, now: int) -> str:
-    return f"{'Closed' if tournament.has_closed(now) else 'Closes'} {moment_in_words(tournament.closes_at, now)}"
+    if tournament.ends_at == NO_CLOSE:
+        return "Ends with its last game"
+    verb = (
+        "Ended" if tournament.ends_at < tournament.closes_at else "Closed" if tournament.has_closed(now) else "Closes"
+    )
+    return f"{verb} {moment_in_words(tournament.ends_at, now)}"
 
 
 def print_terms(tournament: Tournament, now: int) -> None:
@@ -64,15 +69,59 @@ def print_terms(tournament: Tournament, now: int) -> None:
     say(f"{tournament.name}: {style.game} in style {style.id} ({style.name}).")
     say(f"{duration_in_words(style.move_time_ms)} a move, and {bank}.")
     games = format_of(tournament).game_count(tournament)
-    say(
-        f"{counted(len(tournament.teams), 'team')} and {counted(tournament.open_places, 'open place')}; "
-        f"{counted(tournament.games_per_pairing, 'game')} a pairing, {games:,} in all."
-    )
+    teams, each = counted(len(tournament.teams), "team"), counted(tournament.games_per_pairing, "game")
+    if tournament.contest and tournament.open_places:
+        roster = f"The roster's {teams}, and up" if tournament.teams else "Up"
+        say(f"{roster} to {counted(tournament.open_places, 'team')} that hand in; {each} a pairing.")
+    else:
+        say(f"{teams} and {counted(tournament.open_places, 'open place')}; {each} a pairing, {games:,} in all.")
+    if tournament.contest:
+        _print_contest(tournament, tournament.contest, now)
     say(f"{close_in_words(tournament, now)}.")
+
+
+def _print_contest(tournament: Tournament, contest: Contest, now: int) -> None:
+    start = moment_in_words(tournament.starts_at, now)
+    if contest.has_started:
+        say(f"It plays the versions that were in use at its start, {start}.")
+    elif not tournament.has_closed(now):
+        wait = " It waits for the checks of those that came in time." if tournament.starts_at <= now else ""
+        say(f"Each team's last good version is frozen at its start, {start}.{wait}")
+    if contest.left_out:
+        say(f"It had no place for {counted(contest.left_out, 'team')} that handed in later than the others.")
+    if contest.round:
+        say(
+            f"It is a round of the ladder {contest.round.ladder_id}, every {duration_in_words(contest.round.every_ms)}."
+        )
+    say(f"SHA-256 of its master seed: {contest.master_seed_hash}")
+
+
+def _print_line_up(arena: Arena, tournament: Tournament) -> None:
+    def status(team: Team) -> str:
+        if team.disqualified:
+            return "disqualified"
+        return "ready" if team.version else "has no good version" if team.user_id else "has not signed up"
+
+    teams = arena.contests.line_up(tournament)
+    rows = [
+        (
+            team.name,
+            team.bot_id,
+            team.version and team.version.number,
+            status(team) if index < tournament.places else "has no place",
+        )
+        for index, team in enumerate(teams)
+    ]
+    print_terms(tournament, arena.clock.now())
+    say("")
+    print_rows(("Team", "Bot", "Version", "Status"), rows)
 
 
 def print_teams(arena: Arena, tournament_id: str) -> None:
     tournament, standings = _standings(arena, tournament_id)
+    if tournament.contest and not tournament.contest.has_started:
+        _print_line_up(arena, tournament)
+        return
     waiting = arena.director.waiting_teams(tournament)
     times = arena.tournaments.available_times(tournament_id)
     available = {team: duration_in_words(ms // 1000 * 1000) for team, ms in times.items()}
@@ -81,6 +130,8 @@ def print_teams(arena: Arena, tournament_id: str) -> None:
     def status(row: TeamStanding) -> str:
         if row.disqualified:
             return "disqualified"
+        if standings.hand_ins:
+            return f"version {row.version}" if row.version else "had no good version"
         if row.bot_id is None:
             return "signed up, has not played" if arena.invites.first_bot_of(row.team) else "has not signed up"
         if _count(row, "RUNNING"):
@@ -114,6 +165,7 @@ def print_games(arena: Arena, tournament_id: str) -> None:
 
 def print_standings(arena: Arena, tournament_id: str, *, as_csv: bool) -> None:
     _, standings = _standings(arena, tournament_id)
+    absent = "has no good version" if standings.hand_ins and standings.hand_ins.has_started else "has not turned up"
     headings = (
         *("Rank", "Team", "Bot", "Points", "Wins", "Draws", "Losses", "Head to head", "Sonneborn-Berger", "Note"),
         *("Played points", "Awarded points"),
@@ -122,7 +174,7 @@ def print_standings(arena: Arena, tournament_id: str, *, as_csv: bool) -> None:
         (
             *(row.rank, row.team, row.bot_id, row.points, row.wins, row.draws, row.losses),
             *(row.head_to_head, row.sonneborn_berger),
-            "disqualified" if row.disqualified else None if row.bot_id else "has not turned up",
+            "disqualified" if row.disqualified else None if row.bot_id else absent,
             *(row.played_points, row.awarded_points),
         )
         for row in standings.standings

@@ -47,14 +47,20 @@ def parse_duration(typed: str) -> int | None:
     return round(sum(float(number.replace(",", ".")) * _UNITS[unit] for number, unit in parts))
 
 
-def parse_close(typed: str, now: int, counted_from: int | None = None) -> int:
+def parse_start(typed: str, now: int) -> int:
+    if typed.strip().lower() == "now" or parse_duration(typed) == 0:
+        return now
+    return parse_close(typed, now, what="start")
+
+
+def parse_close(typed: str, now: int, counted_from: int | None = None, what: str = "close") -> int:
     """A moment in the future, from a date and time, or from a length of time after `counted_from` or now."""
     duration = parse_duration(typed)
     at = _parse_moment(" ".join(typed.split())) if duration is None else (counted_from or now) + duration
     if at > now + FURTHEST_DAYS * _DAY:
         raise CroupierError(f"{typed!r} is more than {FURTHEST_DAYS:,} days away.")
     if at <= now:
-        raise CroupierError(f"The close must be in the future, and {typed!r} is not: it is now {_in_zones(now)}.")
+        raise CroupierError(f"The {what} must be in the future, and {typed!r} is not: it is now {_in_zones(now)}.")
     return at
 
 

@@ -1,6 +1,6 @@
 """`croupier admin tournament`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,18 +9,35 @@ from gamecore.errors import CroupierError
 from .options import ColumnOption, CsvOption, RosterOption, arena_of
 from .output import say
 
+if TYPE_CHECKING:
+    from gamecore.arena.arena import Arena
+    from gamecore.arena.tournaments.model import Tournament
+
 app = typer.Typer(name="tournament", help="Run round-robin tournaments.", no_args_is_help=True)
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The tournament's id.", parser=str.strip)]
 _WHEN = "A length of time, like 2h, or a date and time, like '2027-03-25 17:00'."
-_RESTART = "A bot that was told it had no games left must be started again."
+
+
+def _restart(tournament: "Tournament") -> str:
+    return "" if tournament.contest else " A bot that was told it had no games left must be started again."
 
 
 @app.command()
 def create(
     context: typer.Context,
     tournament_id: Id,
-    close: Annotated[str, typer.Option(metavar="WHEN", help=_WHEN)],
+    close: Annotated[str | None, typer.Option(metavar="WHEN", help=f"{_WHEN} Hand-ins need none.")] = None,
+    hand_ins: Annotated[
+        bool,
+        typer.Option("--hand-ins", help="The arena plays each team's last good version, so nobody need be online."),
+    ] = False,
+    start: Annotated[
+        str | None, typer.Option(metavar="WHEN", help="With --hand-ins: when versions are frozen. By default, now.")
+    ] = None,
+    every: Annotated[
+        str | None, typer.Option(metavar="LENGTH", help="With --hand-ins: repeat it as a ladder, like 1d.")
+    ] = None,
     game: Annotated[str | None, typer.Option(metavar="NAME", help="Play this game's free style.")] = None,
     style: Annotated[int | None, typer.Option(metavar="ID", help="Or play this style, without its stake.")] = None,
     roster: RosterOption = None,
@@ -34,15 +51,24 @@ def create(
     ] = "0",
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="A title to show. By default, the id.")] = None,
 ) -> None:
-    """Make a tournament. Its bots can play at once."""
+    """Make a tournament, of bots that play online or of hand-ins."""
     from croupier.match.choosing import choose_style
+    from gamecore.arena.tournaments.director import HandIns
+    from gamecore.arena.tournaments.model import NO_CLOSE
     from gamecore.catalog import game_named
 
     from .reports import print_terms
     from .roster import clean_name, teams_in
-    from .times import parse_close, parse_duration
+    from .times import parse_close, parse_duration, parse_start
 
-    if not (roster or open_places):
+    if (start or every) and not hand_ins:
+        raise CroupierError("--start and --every are for a tournament that the arena plays. Add --hand-ins.")
+    if not (close or hand_ins):
+        raise CroupierError("Say when it closes with --close WHEN, or add --hand-ins for the arena to play it.")
+    every_ms = None if every is None else parse_duration(every)
+    if every is not None and every_ms is None:
+        raise CroupierError(f"--every takes a length with its unit, like 1d or 12h, not {every!r}.")
+    if not (roster or open_places or hand_ins):
         raise CroupierError("Say who plays: add --roster FILE, or --open-places N for the first N users to turn up.")
     bank_ms = parse_duration(time_bank)
     if bank_ms is None:
@@ -52,20 +78,36 @@ def create(
         if style is not None:
             arena.styles.get(style)  # Refuses an unknown one in the host's words.
         styles = {each.id: each for each in arena.styles.all()}
+        if hand_ins and not game and style is None:
+            game = _only_game_handed_in(arena)
+        now = arena.clock.now()
         tournament = arena.director.create(
             tournament_id,
             choose_style(styles, style, {"--game": game_named(game).name} if game else {}),
-            parse_close(close, arena.clock.now()),
+            parse_close(close, now) if close else NO_CLOSE,
             name=clean_name(name) if name else None,
             teams=teams,
             open_places=open_places,
             games_per_pairing=games_per_pairing,
             time_bank_ms=bank_ms,
+            hand_ins=HandIns(parse_start(start or "now", now), every_ms) if hand_ins else None,
         )
         print_terms(tournament, arena.clock.now())
-        say(f"Bots join with: croupier play FILE --tournament {tournament.id}")
+        if not hand_ins:
+            say(f"Bots join with: croupier play FILE --tournament {tournament.id}")
+        elif every or tournament.starts_at > arena.clock.now():
+            say("Teams hand in with: croupier submit PATH")
+        if hand_ins and context.obj.is_folder:
+            say("Its games are played while `croupier serve` runs.")
         if missing := sum(arena.invites.first_bot_of(team) is None for team in teams):
             say(f"Teams yet to sign up: {missing}. Each needs its code from `croupier admin invite --roster FILE`.")
+
+
+def _only_game_handed_in(arena: "Arena") -> str | None:
+    from gamecore.catalog import GAMES
+
+    games = [game for game in GAMES if arena.versions.entrants(game)]
+    return games[0] if len(games) == 1 else None
 
 
 @app.command("list")
@@ -106,10 +148,11 @@ def add_team(context: typer.Context, tournament_id: Id, team: Annotated[str, typ
 
     team = clean_name(team)
     with arena_of(context) as arena:
-        if arena.tournaments.get(tournament_id).has_closed(arena.clock.now()):
+        before = arena.tournaments.get(tournament_id)
+        if before.has_closed(arena.clock.now()) and not before.contest:
             raise CroupierError("That tournament has closed. Open it again with `tournament extend` first.")
         tournament = arena.director.add_team(tournament_id, team)
-        say(f"Added {team} to {tournament.id}. {_RESTART}")
+        say(f"Added {team} to {tournament.id}.{_restart(tournament)}")
         bot_id = arena.invites.first_bot_of(team)
         say(f"It has signed up as {bot_id}." if bot_id else f"Its invite code: {arena.invites.make(team=team)}")
 
@@ -119,19 +162,24 @@ def extend(
     context: typer.Context, tournament_id: Id, when: Annotated[str, typer.Argument(metavar="WHEN", help=_WHEN)]
 ) -> None:
     """Put the close off by a length of time, or until a date and time. A closed tournament opens again."""
+    from gamecore.arena.tournaments.model import NO_CLOSE
+
     from .reports import close_in_words
     from .times import parse_close
 
     with arena_of(context) as arena:
         before, now = arena.tournaments.get(tournament_id), arena.clock.now()
+        if before.closes_at == NO_CLOSE:
+            raise CroupierError("That tournament has no close to put off: it ends with its last game.")
         closes_at = parse_close(when, now, counted_from=max(before.closes_at, now))
         if closes_at < before.closes_at:
             raise CroupierError(
                 f"That is sooner than its close, for which use `tournament close --at`. {close_in_words(before, now)}."
             )
-        say(f"{close_in_words(arena.director.set_close(tournament_id, closes_at), now)}.")
-        if before.has_closed(now):
-            say(f"It is open again, and the games awarded at the close are to be played. {_RESTART}")
+        after = arena.director.set_close(tournament_id, closes_at)
+        say(f"{close_in_words(after, now)}.")
+        if before.has_closed(now) and not after.has_closed(now):
+            say(f"It is open again, and the games awarded at the close are to be played.{_restart(after)}")
 
 
 @app.command()
@@ -140,17 +188,20 @@ def close(
     tournament_id: Id,
     at: Annotated[str | None, typer.Option(metavar="WHEN", help=f"Instead of now. {_WHEN}")] = None,
 ) -> None:
-    """Close a tournament: running games finish, and unplayed ones are awarded."""
+    """Close a tournament: running games finish, and unplayed ones are awarded. A ladder has no more rounds."""
     from .reports import close_in_words
     from .times import parse_close
 
     with arena_of(context) as arena:
         tournament, now = arena.tournaments.get(tournament_id), arena.clock.now()
-        if not tournament.has_closed(now):
+        is_ladder = bool(tournament.contest and tournament.contest.round)
+        if is_ladder or not tournament.has_closed(now):
             tournament = arena.director.set_close(tournament_id, now if at is None else parse_close(at, now))
         elif at is not None:
             raise CroupierError("That tournament has closed. `tournament extend` opens it again.")
         say(f"{close_in_words(tournament, arena.clock.now())}.")
+        if is_ladder:
+            say(f"No round of its ladder starts after {'that close' if at else 'now'}.")
 
 
 @app.command()
@@ -162,10 +213,11 @@ def void(
     """Strike a game off, so that its two teams play it again."""
     with arena_of(context) as arena:
         arena.director.void(tournament_id, game_id)
-        if arena.tournaments.get(tournament_id).has_closed(arena.clock.now()):
+        tournament = arena.tournaments.get(tournament_id)
+        if tournament.has_closed(arena.clock.now()):
             say(f"Voided game {game_id}. The tournament has closed, so it is awarded, unless you extend the close.")
         else:
-            say(f"Voided game {game_id}, which is to be played again. {_RESTART}")
+            say(f"Voided game {game_id}, which is to be played again.{_restart(tournament)}")
 
 
 @app.command()
@@ -180,7 +232,8 @@ def disqualify(
 
     with arena_of(context) as arena:
         team = arena.director.set_disqualified(tournament_id, clean_name(name), not undo)
+        tournament = arena.tournaments.get(tournament_id)
     if undo:
-        say(f"{team.name} is in the tournament, and its results count. {_RESTART}")
+        say(f"{team.name} is in the tournament, and its results count.{_restart(tournament)}")
     else:
         say(f"{team.name} is disqualified, and all of its games go to its opponents.")

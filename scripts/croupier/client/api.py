@@ -44,6 +44,13 @@ class Api:
         patience_ms = min(patience_ms, self._patience_ms)
         return self.caller.ask(Call(f"/Api/{name}", self._login | fields, hold_ms, urgency, patience_ms))
 
+    def succeed(self, name: str, fields: dict[str, Any], urgency: Urgency = _OUTSIDE_A_GAME) -> Reply:
+        """As `call`, but a refusal raises CroupierError too."""
+        reply = self.call(name, fields, urgency=urgency)
+        if reply["Result"] != "SUCCESS":
+            raise self.refusal(reply)
+        return reply
+
     def tournament(self, tournament_id: str) -> Reply:
         """Its public terms. Raises CroupierError."""
         if not TOURNAMENT_ID.fullmatch(tournament_id):
@@ -59,6 +66,7 @@ class Api:
             "INSUFFICIENT_BALANCE": "Choose a cheaper --style.",
             "OPPONENT_NOT_FOUND": "Check --opponent.",
             "TOURNAMENT_NOT_FOUND": "Check --tournament.",
+            "NOT_INVITED": "Give it with --invite.",
             "NOT_ENTERED": "Check --as, or ask the host.",
         }.get(reply["Result"], "")
         return CroupierError(f"{self.server} refused: {reason(reply)} {next_step}".rstrip())

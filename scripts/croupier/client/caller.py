@@ -23,7 +23,7 @@ _FIRST_SILENCE_MS = 30_000
 _NOTICE_AFTER_MS = 10_000
 _ASK_FOR_A_TURN_MS = 100
 # These are refused for a limit that lasts, such as a full arena, which is for their callers to deal with.
-_NOT_RESENT_WHEN_REFUSED = ("/Api/OfferGame", "/Api/RegisterBot")
+_NOT_RESENT_WHEN_REFUSED = ("/Api/OfferGame", "/Api/RegisterBot", "/Api/StartSubmission", "/Api/FinishSubmission")
 
 
 class Unreachable(CroupierError):

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from croupier.admin import tournament_commands
+from croupier.admin import hand_in_commands, tournament_commands
 from croupier.admin.options import ColumnOption, CsvOption, OptionsAnywhere, RosterOption, arena_of
 from croupier.admin.output import note, print_rows, say
 from gamecore.errors import CroupierError
@@ -16,6 +16,7 @@ from .serve import DEFAULT_DATA
 
 app = typer.Typer(name="admin", cls=OptionsAnywhere, no_args_is_help=True)
 app.add_typer(tournament_commands.app)
+app.add_typer(hand_in_commands.app)
 
 BotId = Annotated[str, typer.Argument(metavar="BOT", help="The bot's id.", parser=str.strip)]
 
@@ -35,7 +36,7 @@ def admin(
         str | None, typer.Option(metavar="URL", help="A stand-in for DynamoDB, as given to `croupier serve`.")
     ] = None,
 ) -> None:
-    """Look after an arena: invites, styles, bots, tournaments and backups.
+    """Look after an arena: invites, styles, bots, tournaments, hand-ins and backups.
 
     The options say which arena, and may come before or after the command.
     """

@@ -10,9 +10,11 @@ from pydantic import ValidationError
 
 from croupier.text import printable
 from gamecore.arena.accounts.bots import BOT_ID
+from gamecore.arena.tournaments.model import TOURNAMENT_ID
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
 from gamecore.protocols.public.lists import GamesPage
+from gamecore.protocols.public.tournaments import TournamentStandings
 from gamecore.referee.record import EndedRecord, Record
 
 from .parsing import parse_record
@@ -60,6 +62,16 @@ def fetch_bot_records(http: httpx.Client, server: str, bot_id: str) -> Iterator[
         if page.next is None:
             return
         after = page.next
+
+
+def fetch_tournament(http: httpx.Client, server: str, tournament_id: str) -> TournamentStandings:
+    if not TOURNAMENT_ID.fullmatch(tournament_id):
+        raise CroupierError(f"{tournament_id!r} is not a tournament's id.")
+    url = f"{server}/arena/tournaments/{tournament_id}"
+    try:
+        return TournamentStandings.model_validate(_get(http, url))
+    except ValidationError:
+        raise _not_an_arena(url, 200) from None
 
 
 def _get(http: httpx.Client, url: str, **query: int | str) -> Any:

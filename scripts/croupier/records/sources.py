@@ -4,18 +4,25 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from croupier.http_client import http_client
 from croupier.server_url import clean_url
 from gamecore.errors import CroupierError
+from gamecore.protocols.public.tournaments import TournamentStandings
 from gamecore.referee.record import Record
 
-from .fetching import fetch_bot_records, fetch_record
+from .fetching import fetch_bot_records, fetch_record, fetch_tournament
 from .parsing import read_records
 
 # The record's own, or that of the game on the web page, which may go on to name a frame.
 _GAME_URL = re.compile(r"(.+?)/(?:arena|#)/games/([0-9]+)(?:/[0-9]*)?([?#].*)?")
 _http = cache(http_client)
+
+
+class ServedGame(NamedTuple):
+    server: str
+    game_id: str
 
 
 def find_records(sources: Iterable[str], server: str, bot_id: str | None = None) -> Iterator[Record]:
@@ -37,13 +44,28 @@ def find_record(source: str, server: str, game_id: int | None = None) -> Record:
     return first
 
 
+def find_tournament(server: str, tournament_id: str) -> TournamentStandings:
+    return fetch_tournament(_http(server), server, tournament_id.strip())
+
+
+def game_ids_of(tournament: TournamentStandings) -> list[str]:
+    """Those that have started, but for the voided."""
+    return list(dict.fromkeys(str(game.game_id) for row in tournament.standings for game in row.games if game.game_id))
+
+
+def game_on_server(source: str, server: str) -> ServedGame | None:
+    """None unless it is an id or a game's URL."""
+    typed = source.strip()
+    if re.fullmatch("[0-9]+", typed):
+        return ServedGame(server, typed)
+    url = _GAME_URL.fullmatch(typed)
+    return ServedGame(clean_url(url[1]), url[2]) if url else None
+
+
 def _records_at(source: str, server: str) -> Iterator[Record]:
     typed, path = source.strip(), Path(source)
-    if re.fullmatch("[0-9]+", typed):
-        yield fetch_record(_http(server), server, typed)
-    elif url := _GAME_URL.fullmatch(typed):
-        named = clean_url(url[1])
-        yield fetch_record(_http(named), named, url[2])
+    if served := game_on_server(source, server):
+        yield fetch_record(_http(served.server), *served)
     elif "://" in typed or not typed:
         raise CroupierError(f"{source!r} is not a record's URL, which ends like /arena/games/1234, nor an id or file.")
     else:

@@ -1,6 +1,5 @@
 """The folder where the local server keeps its data."""
 
-import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +20,8 @@ def open_store(folder: Path) -> SqliteStore:
 @contextmanager
 def claim(folder: Path) -> Iterator[None]:
     """Make the folder if need be, and be its only server. The lock is the system's, so it ends with the process."""
+    import fcntl  # Windows has none, and a client there needs this module's names.
+
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
         lock = (folder / LOCK).open("a")

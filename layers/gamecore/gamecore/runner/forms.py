@@ -21,7 +21,7 @@ from .programs import (
 from .watchdog import Watchdog
 
 COMMAND_PREFIX = "cmd:"
-_OWN_ZIP_BYTES, _OWN_ZIP_FILES = 2 << 30, 50_000
+MOST_BYTES, MOST_FILES = 2 << 30, 50_000  # In a bot of one's own. An arena takes far less.
 _NAME = r"\s*[^\W\d][\w.-]*\s*"
 
 
@@ -31,7 +31,7 @@ def read_program(typed: str) -> Program:
     if typed.lower().startswith(COMMAND_PREFIX):
         return read_command(typed[len(COMMAND_PREFIX) :], typed)
     shown, options = split_options(typed)
-    program = _read_path(shown)
+    program = read_path(shown)
     if isinstance(program, CommandProgram):
         if options:
             raise CroupierError(f"Only a Python bot takes options. Put them in the command in {shown}'s {MANIFEST}.")
@@ -62,7 +62,7 @@ def _read_options(text: str) -> tuple[tuple[str, str], ...]:
     return tuple(options.items())
 
 
-def _read_path(shown: str) -> Program:
+def read_path(shown: str) -> Program:
     if not shown:
         raise CroupierError("The bot's name is empty. Give its file or folder.")
     # A shell leaves a tilde alone inside quotes.
@@ -110,5 +110,5 @@ def _unpacked(path: Path, shown: str) -> Path:
     home = mkdtemp(prefix="croupier-")
     atexit.register(Watchdog("rm", "-rf", "--", home).cancel)
     atexit.register(shutil.rmtree, home, ignore_errors=True)
-    unzip(path, Path(home, "bot"), UnzipLimits(_OWN_ZIP_BYTES, _OWN_ZIP_FILES), shown)
+    unzip(path, Path(home, "bot"), UnzipLimits(MOST_BYTES, MOST_FILES), shown)
     return Path(home, "bot")

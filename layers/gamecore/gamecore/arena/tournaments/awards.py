@@ -19,7 +19,7 @@ def awards(tournament: Tournament, teams: Sequence[Progress]) -> Award:
 
 
 def available_times(tournament: Tournament, teams: Sequence[Progress]) -> dict[int, int]:
-    if tournament.fixed_claims:
+    if tournament.fixed_claims or tournament.contest:
         return {}
     claims = {progress.team: availability.claim_of(tournament, progress) for progress in teams}
     return {team: claim.available_ms for team, claim in claims.items() if claim}

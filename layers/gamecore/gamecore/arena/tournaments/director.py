@@ -134,7 +134,8 @@ class Director:
         def attempt() -> Tournament:
             stored, now = self._tournaments.stored(tournament_id), self._clock.now()
             was_closed = stored.value.has_closed(now)
-            if was_closed and closes_at <= now:
+            has_run_its_course = was_closed and now < stored.value.closes_at
+            if has_run_its_course or (was_closed and closes_at <= now):
                 return stored.value
             opened_at = now if was_closed else stored.value.opened_at
             tournament = replace(stored.value, closes_at=max(closes_at, now), opened_at=opened_at, fixed_claims=())

@@ -1,0 +1,1 @@
+"""Handing in a bot, and reading what became of it."""
