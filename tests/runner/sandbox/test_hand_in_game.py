@@ -143,6 +143,7 @@ def test_naming_a_program_outside_does_not_bring_it_in(sandbox, new_folder):
         ({"bot.py": "GAME = 'holdem'\ndef move(view): ..."}, "It plays holdem, and this game is four_in_a_row."),
         ({"bot.py": "import os; os.kill(os.getpid(), 9)"}, "A signal ended it: Killed."),
         (manifest("./bot.exe") | {"bot.exe": "MZ"}, "It exited with status 127."),
+        (manifest("x" * 9000), "It exited with status 127."),
     ],
 )
 def test_a_broken_bot_loses(sandbox, new_folder, files, told):
@@ -182,6 +183,7 @@ def test_a_sandbox_that_cant_be_made_is_the_arenas_fault(sandbox, new_bot, tmp_p
         play([new_bot(), None], launch)
 
 
+@pytest.mark.slow
 def test_a_killed_keeper_is_the_arenas_fault_and_a_killed_spawner_is_replaced(new_bot):
     def launch(start, limits):
         child = sandbox.launch(start, limits)
@@ -198,6 +200,21 @@ def test_a_killed_keeper_is_the_arenas_fault_and_a_killed_spawner_is_replaced(ne
         assert play([new_bot(), None], sandbox.launch).conduct[0].fault is None
 
 
+def test_a_bot_that_falls_with_its_sandbox_is_not_blamed(sandbox, new_bot):
+    def launch(start, limits):
+        child = sandbox.launch(start, limits)
+        bot, keeper = os.pidfd_open(child.process.pid), parent_of(child.process.pid)
+        children = map(int, Path(f"/proc/{keeper}/task/{keeper}/children").read_text().split())
+        (bubblewrap,) = set(children) - {child.process.pid}
+        os.kill(bubblewrap, signal.SIGTERM)
+        assert ends(bot)
+        return child
+
+    with pytest.raises(ArenaFault, match="something ended bwrap"):
+        play([new_bot(), None], launch)
+
+
+@pytest.mark.slow
 def test_a_bot_ends_with_the_arena(new_bot):
     code = f"""
 import sys

@@ -1,5 +1,6 @@
 import os
 import sys
+import sysconfig
 from types import SimpleNamespace
 
 import pytest
@@ -30,6 +31,14 @@ def fake_bubblewrap(tmp_path, monkeypatch):
 
 def test_the_sandbox_holds():
     assert verdict() is None
+
+
+def test_a_data_folder_that_bots_could_read_is_refused(new_folder):
+    apart, among_libraries = new_folder(), new_folder(inside=sysconfig.get_path("purelib"))
+    with Sandbox() as sandbox:
+        assert why_no_sandbox(sandbox.launch, apart) is None
+        assert why_no_sandbox(sandbox.launch, among_libraries).startswith(f"Bots could read {among_libraries}")
+    assert not any(apart.iterdir())
 
 
 def test_one_that_does_not_hold_is_found_out():

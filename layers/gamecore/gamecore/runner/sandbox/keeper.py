@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from ..limits import Limits
 from . import entering, layout, messages
@@ -46,14 +46,17 @@ def keep(arena: socket.socket, prepared: Prepared) -> NoReturn:
         os.sched_setaffinity(0, order.cores)
         if not os.geteuid():
             entering.open_to_nobody(Path(order.folder))
-        with _sandbox(order, prepared) as first_process:
+        with _sandbox(order, prepared) as (first_process, bubblewrap):
             Path("/proc/self/oom_score_adj").write_bytes(b"1000")  # If the machine runs short, a bot goes first.
             entering.join_namespaces(first_process)
             if not (pid := os.fork()):
                 _become_bot(order, prepared, pipes, arena)
             for pipe in pipes:
                 os.close(pipe)
-            _attend(pid, arena)
+            ending = _attend(pid, arena)
+            if not _echoes(bubblewrap):  # No bot can end it, so this bot's end was not its own doing.
+                raise OSError("something ended bwrap")
+            messages.send(arena, ending)
     except Exception as error:
         _report(arena, error)
     finally:
@@ -61,8 +64,8 @@ def keep(arena: socket.socket, prepared: Prepared) -> NoReturn:
 
 
 @contextmanager
-def _sandbox(order: _Order, prepared: Prepared) -> Iterator[int]:
-    """Yields a pidfd of its first process: `cat`, whose echo shows that all is set up. It ends with its input."""
+def _sandbox(order: _Order, prepared: Prepared) -> Iterator[tuple[int, "subprocess.Popen[bytes]"]]:
+    """Yields a pidfd of its first process: `cat`, which ends with its input. And bubblewrap."""
     words = layout.arguments(prepared.shared, Path(order.folder), order.limits)
     if order.interpreters is not None:
         words += layout.command_arguments(prepared.shared, order.command[0], order.interpreters)
@@ -70,16 +73,23 @@ def _sandbox(order: _Order, prepared: Prepared) -> Iterator[int]:
     command = [prepared.bubblewrap, "--info-fd", str(info_end), *words, "--remount-ro", "/", "--chdir", "/", "cat"]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, 0, stdin=pipe, stdout=pipe, stderr=pipe, env={}, pass_fds=[info_end]) as process:
-        assert process.stdin and process.stdout and process.stderr  # noqa: PT018
+        assert process.stderr
         os.close(info_end)
-        with suppress(BrokenPipeError):
-            process.stdin.write(b".")
-        if not process.stdout.read(1):
+        if not _echoes(process):
             raise OSError(process.stderr.read().decode(errors="replace").strip() or "bwrap ended at once")
-        yield os.pidfd_open(json.loads(os.read(info, 4096))["child-pid"])
+        yield os.pidfd_open(json.loads(os.read(info, 4096))["child-pid"]), process
 
 
-def _attend(pid: int, arena: socket.socket) -> None:
+def _echoes(bubblewrap: "subprocess.Popen[bytes]") -> bool:
+    """Whether the sandbox stands, once it has been set up."""
+    assert bubblewrap.stdin and bubblewrap.stdout  # noqa: PT018
+    with suppress(BrokenPipeError):
+        bubblewrap.stdin.write(b".")
+    return bool(bubblewrap.stdout.read(1))
+
+
+def _attend(pid: int, arena: socket.socket) -> dict[str, float]:
+    """Returns how the bot ended."""
     try:
         bot = os.pidfd_open(pid)
         waited = os.waitid(os.P_PID, pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
@@ -89,7 +99,7 @@ def _attend(pid: int, arena: socket.socket) -> None:
     finally:
         os.kill(pid, signal.SIGKILL)
         _, status, usage = os.wait4(pid, 0)
-    messages.send(arena, {"status": os.waitstatus_to_exitcode(status), "cpu_s": usage.ru_utime + usage.ru_stime})
+    return {"status": os.waitstatus_to_exitcode(status), "cpu_s": usage.ru_utime + usage.ru_stime}
 
 
 def _become_bot(order: _Order, prepared: Prepared, pipes: list[int], arena: socket.socket) -> NoReturn:
@@ -140,6 +150,5 @@ def _execute(command: list[str]) -> NoReturn:
 
 
 def _report(arena: socket.socket, error: BaseException) -> None:
-    message: dict[str, Any] = {"error": str(error) or type(error).__name__}
     with suppress(OSError):
-        messages.send(arena, message)
+        messages.send(arena, {"error": str(error) or type(error).__name__})

@@ -13,6 +13,7 @@ FOLDER = "/bot"
 SCRATCH = "/tmp"
 MB = 1024 * 1024
 _INTERPRETERS = "/interpreters"
+_MAX_LINK = 1000  # Characters. A longer one could make bubblewrap fail, which would count as the arena's fault.
 
 # Not the whole of /usr: checkouts and their data folders are often kept in /usr/src or /usr/local/src.
 _SYSTEM = """
@@ -56,7 +57,7 @@ def command_arguments(shared: list[Path], program: str, interpreters: Mapping[st
     for name, path in interpreters.items():
         words += ["--symlink", path, f"{_INTERPRETERS}/{name}"]
     # Programs find their libraries and data through this link.
-    return [*words, "--symlink", interpreters.get(program) or str(Path(FOLDER, program)), "/proc/self/exe"]
+    return [*words, "--symlink", interpreters.get(program) or str(Path(FOLDER, program[:_MAX_LINK])), "/proc/self/exe"]
 
 
 def environment(limits: Limits) -> dict[str, str]:

@@ -22,6 +22,7 @@ OLDEST_BUBBLEWRAP = (0, 8)
 OLDEST_LINUX = (5, 14)  # Before it, the threads of all of a user's sandboxes count towards one limit.
 KERNEL_SETTINGS = Path("/proc/sys")
 
+_READ = "read a file outside its folder"
 _PROBE = """
 import colorsys, os, socket, tempfile  # Nothing has imported the first, so it shows that libraries can be read.
 
@@ -37,7 +38,7 @@ def attempt(what, action):
     print("Could", what)
 
 tempfile.TemporaryFile().close()
-attempt("read a file outside its folder", lambda: open({secret!r}).close())
+attempt({read!r}, lambda: open({secret!r}).close())
 attempt("write in its folder", lambda: open("written", "w").close())
 attempt("reach a server", lambda: socket.create_connection(("127.0.0.1", {port}), 5).close())
 attempt("signal another process", lambda: os.kill({pid}, 0))
@@ -46,14 +47,19 @@ attempt("start a child process", lambda: os.waitpid(os.fork() or os._exit(0), 0)
 """
 
 
-def why_no_sandbox(launcher: Launcher) -> str | None:
-    """What is wrong and how to mend it, or None if the sandbox holds. Give it `Sandbox.launch`. It takes a second."""
+def why_no_sandbox(launcher: Launcher, data_folder: Path | None = None) -> str | None:
+    """What is wrong and how to mend it, or None if the sandbox holds. Give it `Sandbox.launch`. It takes a second.
+
+    The file that the test bot must fail to read is put in `data_folder`.
+    """
     if lack := _what_is_lacking():
         return lack
     try:
-        escapes = _escapes(launcher)
+        escapes = _escapes(launcher, data_folder)
     except ArenaFault as fault:
         return f"{fault} {_how_to_allow_it()}"
+    if data_folder and escapes == [_READ]:
+        return f"Bots could read {data_folder}, as it lies among the libraries that they import. Move it elsewhere."
     if escapes:
         return f"The sandbox does not hold here: a test bot could {', '.join(escapes)}. Use another Linux machine."
     return None
@@ -79,17 +85,19 @@ def _what_is_lacking() -> str | None:
     return None
 
 
-def _escapes(launcher: Launcher) -> list[str]:
+def _escapes(launcher: Launcher, data_folder: Path | None) -> list[str]:
     """Raises ArenaFault."""
     with (
-        TemporaryDirectory(prefix="croupier-") as home,
+        TemporaryDirectory(prefix=".sandbox-test-", dir=data_folder and data_folder.absolute()) as home,
         socket.create_server(("127.0.0.1", 0)) as server,
         subprocess.Popen(["/bin/cat"], stdin=subprocess.PIPE) as neighbour,
     ):
         folder, secret = Path(home, "bot"), Path(home, "secret")
         folder.mkdir()
         secret.touch()
-        targets = {"secret": str(secret), "port": server.getsockname()[1], "pid": neighbour.pid}
+        for path in Path(home), secret:
+            path.chmod(0o755)  # So that only the sandbox is in the way.
+        targets = {"read": _READ, "secret": str(secret), "port": server.getsockname()[1], "pid": neighbour.pid}
         (folder / BOT_FILE).write_text(_PROBE.format(game=next(iter(GAMES)), **targets), encoding="utf-8")
         player, ending = player_for(read_folder(folder, ""), lambda start: launcher(start, Limits())), ""
         try:
