@@ -1,6 +1,5 @@
 """A trusted bot, run in this process: for work on a virtual clock, and for tests that look inside the bot."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,11 +26,11 @@ class LocalPlayer(Player):
 
     def ask(self, line: bytes, seconds: float) -> dict[str, Any]:
         with _as_faults():
-            return self._driver.answer(json.loads(line)) or {}
+            return self._driver.answer(line) or {}
 
     def finish(self, line: bytes, seconds: float) -> None:
         with _as_faults():
-            self._driver.answer(json.loads(line))
+            self._driver.answer(line)
 
 
 def load_local(path: str | Path) -> BotFile:

@@ -73,7 +73,7 @@ def test_a_resignation_straight_after_a_challenge_hides_no_round(sqlite_world, t
     challenger.move({"Challenge": True})
     challenger.call("Resign")
     file = load_local(recording_bot(tmp_path, "liars_dice"))
-    Driver(file).answer(bidder.state | {"Earlier": []})
+    Driver(file).answer(json.dumps(bidder.state | {"Earlier": []}).encode())
     assert [(deal.bid_count, deal.bid_die, len(deal.opponent_dice)) for deal in file.new_bot.made[0].deals] == [
         (1, 2, 5)
     ]

@@ -28,6 +28,8 @@ def clock(monkeypatch):
 class Stacker:
     """Drops every disc in one column, so the first seat wins with its fourth."""
 
+    reads_earlier = True
+
     def __init__(self, clock, column, think_s=0.0, at_start=None, at_move=None, overrun_s=0):
         self.clock, self.column, self.think_s, self.overrun_s = clock, column, think_s, overrun_s
         self.at_start, self.at_move = at_start, at_move

@@ -8,9 +8,12 @@ import json
 import os
 import sys
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+
+from pydantic_core import from_json, to_json
 
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
@@ -42,11 +45,12 @@ class Host:
         self._leftovers = Leftovers(path, self._module_name)
         self._driver: Driver | None = None
 
-    def answer(self, line: dict[str, Any]) -> dict[str, Any]:
+    def answer(self, line: bytes) -> dict[str, Any]:
+        is_load = line.startswith(b'{"Load"')
         try:
-            return self._load(line["Load"]) if "Load" in line else self._play(line)
+            return self._load(from_json(line)["Load"]) if is_load else self._play(line)
         except CroupierError as error:
-            kind = "crash" if error.__cause__ or "Load" in line else "illegal_move"
+            kind = "crash" if error.__cause__ or is_load else "illegal_move"
             fault = {"Fault": kind, "Reason": str(error)[:_MAX_REASON]}
             if error.__cause__ and self._has_terminal:  # There it must come after the reason.
                 fault["Traceback"] = traceback_of(error.__cause__)[-_MAX_TRACEBACK:]
@@ -64,12 +68,13 @@ class Host:
         _build_models(file.game)  # Now, and not on the clock of the first move.
         self._driver = Driver(file)
         options.require_all_wanted(self._leftovers.sources(), self._shown)
-        return {"Game": file.game}
+        return {"Game": file.game, "Earlier": self._driver.reads_earlier}
 
-    def _play(self, line: dict[str, Any]) -> dict[str, Any]:
+    def _play(self, line: bytes) -> dict[str, Any]:
         assert self._driver
         if self._break_at_move:
-            sys.breakpointhook = sys.__breakpointhook__ if line["MoveNumber"] == self._break_at_move else _pass_by
+            is_wanted = from_json(line)["MoveNumber"] == self._break_at_move
+            sys.breakpointhook = sys.__breakpointhook__ if is_wanted else _pass_by
         if (move := self._driver.answer(line)) is not None:
             return {"Move": move}
         return {} if self._unload() else _SPENT
@@ -87,6 +92,7 @@ def prepare() -> None:
         import_module(name)
 
 
+@cache
 def _build_models(game: str) -> None:
     spec = GAMES[game]
     for model in spec.wire.state, spec.wire.move, move_class(spec):
@@ -117,6 +123,12 @@ def _move_streams(terminal: str | None) -> None:
             os.dup2(os.open("CONIN$", os.O_RDONLY), 0)
 
 
+def _as_json(answer: dict[str, Any]) -> bytes:
+    if "Fault" in answer:  # It may quote text that UTF-8 can't hold, which only the slower encoder takes.
+        return json.dumps(answer, ensure_ascii=False).encode(errors="replace")
+    return to_json(answer)
+
+
 def main() -> None:
     lines, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     _move_streams(terminal := os.environ.pop(TERMINAL, None))
@@ -124,8 +136,7 @@ def main() -> None:
     host = Host(Path.cwd() / file, shown, has_terminal=terminal is not None)
     with suppress(BrokenPipeError), lines, answers:
         for line in lines:
-            answer = host.answer(json.loads(line))
-            answers.write(json.dumps(answer, ensure_ascii=False).encode(errors="replace") + b"\n")
+            answers.write(_as_json(host.answer(line)) + b"\n")
             answers.flush()
 
 

@@ -18,19 +18,27 @@ class _CheckedMove(WireMove):
     if not TYPE_CHECKING:  # Type checkers make a stricter signature from the fields.
 
         def __init__(self, *values, **sent):
-            name, fields = type(self).__name__, type(self).model_fields
-            names = ", ".join(key for key, field in fields.items() if not field.exclude)
+            kind = type(self)
             if values:
-                raise TypeError(f"{name} takes keywords only: {names}.")
+                raise TypeError(f"{kind.__name__} takes keywords only: {_field_names(kind)}.")
             # The server ignores keys that it doesn't know, which would turn a misspelt bet into a fold.
-            if unknown := sent.keys() - fields.keys() - {field.alias for field in fields.values()}:
-                raise TypeError(f"{name} has no field {min(unknown)!r}. It takes: {names}.")
+            if unknown := sent.keys() - _keywords(kind):
+                raise TypeError(f"{kind.__name__} has no field {min(unknown)!r}. It takes: {_field_names(kind)}.")
             try:
                 super().__init__(**sent)
             except ValidationError as error:
                 fault = first_fault(error)
                 given = f"{to_snake(fault.place)}={fault.value!r}" if fault.place else "these values"
-                raise TypeError(f"{name} can't take {given}. {fault.reason}.") from None
+                raise TypeError(f"{kind.__name__} can't take {given}. {fault.reason}.") from None
+
+
+@cache
+def _keywords(kind: type[WireMove]) -> set[str | None]:
+    return {keyword for name, field in kind.model_fields.items() for keyword in (name, field.alias)}
+
+
+def _field_names(kind: type[WireMove]) -> str:
+    return ", ".join(name for name, field in kind.model_fields.items() if not field.exclude)
 
 
 @cache

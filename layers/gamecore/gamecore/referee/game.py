@@ -1,8 +1,10 @@
 """A game as the arena keeps it: the rules' state, the seats' clocks, and what each seat has seen. No storage here."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
+from types import MappingProxyType
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import PlainSerializer
@@ -88,7 +90,7 @@ class Game:
     @classmethod
     def start(cls, game_id: int, terms: Terms, seats: Sequence[Seat], state: AnyState, now: int) -> Self:
         game = cls(game_id, terms, now, tuple(_changed(seat, since=now) for seat in seats), state)
-        return game._advanced(state, now)
+        return game._advanced(state, now, ())
 
     @property
     def has_guests(self) -> bool:
@@ -117,12 +119,15 @@ class Game:
         played = self.state.check(index, move)
         seat = self.seats[index]
         ms = max(0, arrived - seat.since)
-        overrun = max(0, ms - self.terms.move_time_ms - seat.extra_ms)
-        game = self.with_seat(
-            index, moves=seat.moves + 1, last_move=fingerprint(move), extra_ms=0, bank_ms=max(0, seat.bank_ms - overrun)
-        )
-        game = _changed(game, recent_moves=(*self.recent_moves, Played(index, played, ms)))
-        return game._advanced(self.state.after(index, played), now, actor=index)
+        overrun = ms - self.terms.move_time_ms - seat.extra_ms
+        own = {
+            "moves": seat.moves + 1,
+            "last_move": fingerprint(move),
+            "extra_ms": 0,
+            "bank_ms": max(0, seat.bank_ms - overrun) if overrun > 0 else seat.bank_ms,
+        }
+        moves = self.recent_moves + (Played(index, played, ms),)  # noqa: RUF005 (unpacking would copy them twice)
+        return self._advanced(self.state.after(index, played), now, moves, actor=index, actor_changes=own)
 
     def after_house_moves(self, clock: Clock, decide: HouseMove = house_move) -> Self:
         game = self
@@ -143,7 +148,7 @@ class Game:
     def after_forfeit(self, seats: frozenset[int], reason: Reason, now: int) -> Self:
         forfeit = Forfeit(self.move_count, tuple(sorted(seats)), reason)
         return _changed(self, forfeits=(*self.forfeits, forfeit))._advanced(
-            self.state.without(seats), now, reason=reason
+            self.state.without(seats), now, self.recent_moves, reason=reason
         )
 
     def with_clocks_restarted(self, now: int) -> Self:
@@ -154,36 +159,46 @@ class Game:
         seats[index] = _changed(seats[index], **changes)
         return _changed(self, seats=tuple(seats))
 
-    def _advanced(self, state: AnyState, now: int, actor: int | None = None, reason: Reason = "finished") -> Self:
+    def _advanced(
+        self,
+        state: AnyState,
+        now: int,
+        moves: tuple[Played, ...],
+        actor: int | None = None,
+        actor_changes: Mapping[str, int] = MappingProxyType({}),
+        reason: Reason = "finished",
+    ) -> Self:
+        """Copies the game and each seat only once, as that is much of what a move costs."""
         passed: list[AnyState] = []
         while (following := state.resume()) is not None:
             passed.append(state)
             state = following
         outcome, movers_before, movers = state.outcome, self.state.movers, state.movers
-
-        def updated(index: int, seat: Seat) -> Seat:
+        seats = list(self.seats)
+        for index, seat in enumerate(seats):
             new_turn = index == actor or (index in movers_before) != (index in movers)
             if not (new_turn or passed or outcome or self.state.view(index) != state.view(index)):
-                return seat
-            return _changed(
-                seat,
-                changes=seat.changes + 1,
-                since=seat.since if index in movers and not new_turn else now,
-                extra_ms=seat.extra_ms + len(passed) * self.terms.move_time_ms,
-                interludes_due=seat.interludes_due + len(passed) if seat.kind == "bot" else 0,
-            )
-
+                continue
+            changes = {**actor_changes} if index == actor else {}
+            changes["changes"] = seat.changes + 1
+            if new_turn or index not in movers:
+                changes["since"] = now
+            if passed:
+                changes["extra_ms"] = changes.get("extra_ms", seat.extra_ms) + len(passed) * self.terms.move_time_ms
+                changes["interludes_due"] = seat.interludes_due + len(passed) if seat.kind == "bot" else 0
+            seats[index] = _changed(seat, **changes)
         return _changed(
             self,
             state=state,
-            seats=tuple(updated(index, seat) for index, seat in enumerate(self.seats)),
+            seats=tuple(seats),
             interludes=(*self.interludes, *passed),
+            recent_moves=moves,
             interludes_passed=self.interludes_passed + len(passed),
             ending=Ending(outcome.ranks, reason, now) if outcome else None,
         )._without_seen_interludes()
 
     def _without_seen_interludes(self) -> Self:
-        surplus = len(self.interludes) - max(seat.interludes_due for seat in self.seats)
+        surplus = self.interludes and len(self.interludes) - max([seat.interludes_due for seat in self.seats])
         return _changed(self, interludes=self.interludes[surplus:]) if surplus else self
 
     def update_for(self, index: int, now: int) -> SeatUpdate:
@@ -225,7 +240,7 @@ class Game:
         return SeatUpdate(
             game_id=self.id,
             game=state.game,
-            names=tuple(other.name for other in self.seats),
+            names=tuple(map(_name_of, self.seats)),
             seat=index,
             view=state.view(index),
             is_mover=index in state.movers,
@@ -238,13 +253,14 @@ class Game:
         )
 
 
+_name_of = attrgetter("name")
 _Part = TypeVar("_Part", bound=Seat | Game)
 
 
 def _changed(original: _Part, **changes: object) -> _Part:
-    """`dataclasses.replace` at a fifth of the cost, since a move makes eight such copies."""
-    fields = vars(original) | changes
-    assert len(fields) == len(vars(original)), "A change names no field."
+    """`dataclasses.replace` at a fifth of the cost, since each move makes several such copies."""
+    fields = original.__dict__ | changes
+    assert len(fields) == len(original.__dict__), "A change names no field."
     copy = object.__new__(type(original))
     object.__setattr__(copy, "__dict__", fields)
     return copy

@@ -33,6 +33,7 @@ class Player(ABC):
     """All but `release` and `stop` raise Fault. The player must then be stopped, unless `wait` follows a timeout."""
 
     _process: BotProcess | None = None
+    reads_earlier = True  # Known after `begin`. If it doesn't, it is spared the states between its turns.
 
     @abstractmethod
     def begin(self, luck: int) -> str | None:
@@ -124,6 +125,7 @@ class PythonPlayer(Player):
                 break
         if not isinstance(game := answer.get("Game"), str):
             raise Fault("crash", _GARBLED)
+        self.reads_earlier = answer.get("Earlier") is not False
         return game
 
     def ask(self, line: bytes, seconds: float) -> dict[str, Any]:

@@ -117,7 +117,7 @@ class _Table:
         self._game = self._game.with_clocks_restarted(now)
         while not self._game.ending:
             now = self._take_turn(now)
-        self._show(frozenset(), now)
+        self._show(None, now)
         for index, bot in list(self._bots.items()):
             try:
                 bot.player.finish(bot.next_line(), self._game.terms.move_time_ms / 1000)
@@ -129,14 +129,12 @@ class _Table:
 
     def _take_turn(self, now: int) -> int:
         """Returns the time at which the turn ended."""
-        movers = self._game.state.movers
-        index = min(movers)
+        index = min(self._game.state.movers)
         if self._game.seats[index].since != now:  # It could have moved earlier, but was not asked.
             self._game = self._game.with_seat(index, since=now)
         bot = self._bots.get(index)
-        is_short = bot is not None and self._shorten_clock(index, bot, now)
-        # In blackjack both seats may move. The one that waits is shown its turn when it is asked.
-        self._show(movers - {index}, now)
+        is_short = bot is not None and self._game_time_ms < math.inf and self._shorten_clock(index, bot, now)
+        self._show(index, now)
         game = self._game
         if not bot:
             seat, started = game.seats[index], time.perf_counter()
@@ -174,13 +172,19 @@ class _Table:
         self._conduct[index].times_ms.append(ms)
         return now
 
-    def _show(self, waiting: frozenset[int], now: int) -> None:
+    def _show(self, asked: int | None, now: int) -> None:
         """Notes what each seat would see by polling."""
-        game = self._game
+        game, movers = self._game, self._game.state.movers
         for index, bot in self._bots.items():
-            if index in waiting:
+            if index != asked and index in movers:  # It is shown its turn when it is asked.
                 continue
             seat = game.seats[index]
+            if not bot.player.reads_earlier:
+                if seat.interludes_due:
+                    game = game.with_seat(index, interludes_due=0)
+                if index == asked or game.ending:
+                    bot.unsent.append(game_state_json(game.update_for(index, now)))
+                continue
             for _ in range(seat.interludes_due):
                 game, update = game.shown_to(index, now)
                 bot.unsent.append(game_state_json(update))

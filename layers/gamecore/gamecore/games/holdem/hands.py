@@ -1,8 +1,9 @@
 """Which cards a deal has, and which hand is better."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import cycle
+from itertools import combinations
+from math import prod
 from typing import NamedTuple
 
 from gamecore.kit.cards import PACK, SUITS, Cards
@@ -31,21 +32,28 @@ def hand_rank(cards: Cards) -> int:
     suits = text[1::2]
     for suit in SUITS:
         if suits.count(suit) >= 5:  # Seven cards can't also hold a full house or four of a kind.
-            return _evaluator()(tuple(card for card in cards if card[1] == suit))
+            return _best_five([card[0] for card in cards if card[1] == suit], suited=True)
     return _unsuited_rank("".join(sorted(text[::2])))
 
 
 @cache
 def _unsuited_rank(ranks: str) -> int:
     """Without a flush only the ranks count, and there are few enough sets of those (74,000) to remember."""
-    return _evaluator()(tuple(rank + suit for rank, suit in zip(ranks, cycle(SUITS))))
+    return _best_five(ranks, suited=False)
+
+
+def _best_five(ranks: Iterable[str], *, suited: bool) -> int:
+    primes, unsuited, flushes = _tables()
+    products = map(prod, combinations(map(primes.__getitem__, ranks), 5))
+    return min(map((flushes if suited else unsuited).__getitem__, products))
 
 
 @cache
-def _evaluator() -> Callable[[Cards], int]:
-    # Its tables take 20 ms to build, and most calls to the server see no showdown.
-    from treys import Card, Evaluator
+def _tables() -> tuple[dict[str, int], dict[int, int], dict[int, int]]:
+    """A prime for each card's rank, and the rank of five cards by the product of theirs: unsuited, then suited."""
+    # They take 20 ms to build, and most calls to the server see no showdown.
+    from treys import Card
+    from treys.lookup import LookupTable
 
-    evaluate = Evaluator().evaluate
-    codes = {card: Card.new(card.capitalize()) for card in PACK}
-    return lambda cards: evaluate([codes[card] for card in cards], [])
+    table = LookupTable()
+    return dict(zip(Card.STR_RANKS, Card.PRIMES, strict=True)), table.unsuited_lookup, table.flush_lookup
