@@ -106,6 +106,26 @@ def test_a_fault_is_named(site, name, check, words, edit):
     assert words in fault_of(site, name, check, [edit]).partition("To get there:")[0]
 
 
+def in_checks(method):
+    return "checks.py", "    def may_know", f"    {method}\n    def may_know"
+
+
+@pytest.mark.parametrize("is_declared", [False, True])
+def test_what_the_rules_tell_of_a_secret_is_a_leak_until_it_is_declared(site, name, is_declared):
+    higher_wins_a_fold = in_state("-1 if seat == 0 else 1", "1 if self.card(0) > self.card(1) else -1")
+    told = [in_checks("def told(self, state, viewer): return state.scores")] if is_declared else []
+    fault = fault_of(site, name, secrecy.secrets_stay_secret, [higher_wins_a_fold, *told])
+    assert fault is None if is_declared else fault.startswith("A secret leaks")
+
+
+@pytest.mark.parametrize("shows", [False, True])
+def test_a_secret_move_may_change_nothing_that_others_see(site, name, shows):
+    secret_answer = in_checks("def may_see_move(self, state, viewer, seat, before): return not before.dared")
+    alike = [] if shows else [in_state("if move == FOLD:", "if False:")]
+    fault = fault_of(site, name, secrecy.secrets_stay_secret, [secret_answer, *alike])
+    assert fault.startswith("A secret leaks") if shows else fault is None
+
+
 def test_the_example_reaches_the_fault(site, name):
     fault = fault_of(site, name, secrecy.secrets_stay_secret, LEAKS[".previous.cards is"])
     reached = {}

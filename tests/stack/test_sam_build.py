@@ -15,6 +15,7 @@ import pytest
 
 from croupier.new_game.package import write_package
 from dev.emulator.lambda_python import PYTHON, find_lambda_python, path_with
+from functions.public.openapi import DOCUMENT
 from gamecore import catalog
 from tests.support.outside import CHECKOUT, missing, program
 from tests.support.own_game import install_game, python_with
@@ -110,8 +111,9 @@ def test_the_built_stack_answers_under_the_lambda_runtime_client(quiet_sam, serv
     style = tomllib.loads((built.layer / "high_card" / "styles.toml").read_text())["style"][0]["id"]
     offered = call("OfferGame", **login, GameStyleId=style, OpponentId="housebot-competition")
     assert offered["GameState"]["Card"] in range(1, 11)
-    described = call("OpenApi")["components"]["schemas"]["HighCardSeatState"]
-    assert "1 to 10" in described["properties"]["Card"]["description"]
+    schemas = call("OpenApi")["components"]["schemas"]
+    assert "1 to 10" in schemas["HighCardSeatState"]["properties"]["Card"]["description"]
+    assert schemas.keys() > json.loads(DOCUMENT.read_bytes())["components"]["schemas"].keys()
 
     # The page names a hash of all its files, so it differs if the build has dropped one.
     page = sample_event("WebPage")

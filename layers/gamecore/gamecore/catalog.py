@@ -81,13 +81,15 @@ def default_style(style_id: int) -> "Style | None":
     return next((spec.styles[style_id] for spec in GAMES.values() if style_id in spec.style_ids), None)
 
 
-def sort_out(found: Iterable[tuple[str, str]]) -> tuple[dict[str, GameSpec], dict[str, str]]:
+def sort_out(
+    found: Iterable[tuple[str, str]], *, checked_already: bool = False
+) -> tuple[dict[str, GameSpec], dict[str, str]]:
     """From entry points' names and values: the games that work, by name, and a line for each of the rest, by value."""
     working: list[GameSpec] = []
     broken = {}
     for name, location in _in_order(found):
         try:
-            if not _is_trusted(location):
+            if not (checked_already or _is_built_in(location)):
                 with redirect_stdout(sys.stderr):  # Standard output may be a command's JSON.
                     _require_whole(name, _spec(location), working)
         except (Exception, SystemExit) as error:
@@ -142,7 +144,7 @@ def _spec(location: str) -> GameSpec:
 
 @cache
 def _checked() -> tuple[dict[str, GameSpec], dict[str, str]]:
-    return sort_out(_found())
+    return sort_out(_found(), checked_already=_is_built())
 
 
 class _Unfit(Exception):

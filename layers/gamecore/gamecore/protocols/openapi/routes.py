@@ -102,7 +102,7 @@ class OpenApiDocument(RootModel[dict[str, Any]]):
     """Get this description."""
 
 
-_FOUR_CALLS = (
+_FOUR_CALLS: Sequence[type[four.Call]] = (
     four.PairingRequest,
     four.CheckPairing,
     four.PlaceToken,
