@@ -38,7 +38,7 @@ class Leftovers:
         own = self._own_modules()
         lasting, environment, logging = (any(found) for found in zip(*map(_habits, own.values()), strict=True))
         has_threads = len(sys._current_frames()) > 1
-        has_new_names = (vars(builtins).keys(), vars(sys).keys()) != self._shared_names
+        has_new_names = (set(vars(builtins)), set(vars(sys))) != self._shared_names
         if lasting or has_threads or has_new_names or self._has_grown():
             return False
         for name in own:  # The bot's file comes first, as it may still need the others.

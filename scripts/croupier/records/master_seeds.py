@@ -30,7 +30,7 @@ def check_against_tournament(record: EndedRecord, tournament: TournamentStanding
         pairing = [game for game in row.games if game.opponent == opponent.number]
         # A voided game has lost its place among them.
         numbers = [number for number, game in enumerate(pairing) if record.voided or game.game_id == record.game_id]
-        if record.seed not in (game_seed(master_seed, (row.number, opponent.number), number) for number in numbers):
+        if record.seed not in {game_seed(master_seed, (row.number, opponent.number), number) for number in numbers}:
             raise Mismatch(record, f"Its Seed is not the one that {tournament.tournament_id}'s master seed gives it.")
         listed = pairing[numbers[0]]
         if (

@@ -1,4 +1,4 @@
-"""A seat's sight of a game as a GameState, and a Move as the rules' own."""
+"""A seat's view of a game as a GameState, and a Move as the rules' own."""
 
 from collections.abc import Callable, Mapping
 from functools import cache

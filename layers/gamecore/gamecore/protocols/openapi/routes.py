@@ -129,7 +129,7 @@ ROUTES = (
     _bot(hand_ins.GetSubmissions),
     _bot(hand_ins.GetGameLog),
     *_with_get(_dispatch(_FOUR_CALLS), takes_head=False),
-    *map(_four, _FOUR_CALLS),
+    *(_four(call) for call in _FOUR_CALLS),
     _dice(dice.Create),
     *_with_get(_dice(dice.GameList), takes_head=True),
     _dice(dice.JoinGame),
