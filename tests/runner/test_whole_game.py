@@ -12,6 +12,7 @@ from gamecore.referee.game import Game, Terms
 from gamecore.referee.record import record_of
 from gamecore.runner import whole_game
 from gamecore.runner.faults import ArenaFault, Fault
+from gamecore.runner.players import Player
 from gamecore.runner.whole_game import STALL_S, Contestant, play_whole_game
 
 SPEC = GAMES["four_in_a_row"]
@@ -25,10 +26,8 @@ def clock(monkeypatch):
     return clock
 
 
-class Stacker:
+class Stacker(Player):
     """Drops every disc in one column, so the first seat wins with its fourth."""
-
-    reads_earlier = True
 
     def __init__(self, clock, column, think_s=0.0, at_start=None, at_move=None, overrun_s=0):
         self.clock, self.column, self.think_s, self.overrun_s = clock, column, think_s, overrun_s

@@ -6,6 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from gamecore.catalog import GAMES
 from gamecore.runner.faults import Fault
+from gamecore.runner.players import Player
 from gamecore.runner.whole_game import Contestant, play_whole_game
 from tests.support.world import simple_move
 
@@ -45,7 +46,7 @@ def teams(world, *names, game="four_in_a_row"):
     return bots
 
 
-class _Scripted:
+class _Scripted(Player):
     def __init__(self, says, crashes=False, crashes_against=None):
         self._says, self._crashes, self._crashes_against = says, crashes, crashes_against
 

@@ -64,7 +64,7 @@ def play_hand_in_game(
                 player.stop()
     if launcher is not launch_without_sandbox:
         for conduct in played.conduct:
-            _name_the_limit(conduct, limits)
+            name_the_limit(conduct, limits)
     return played
 
 
@@ -81,7 +81,7 @@ class _Broken(Player):
     begin = ask = finish = _fail
 
 
-def _name_the_limit(conduct: Conduct, limits: Limits) -> None:
+def name_the_limit(conduct: Conduct, limits: Limits) -> None:
     """Some limits reach a bot as a refusal from the system, and it crashes in its own language's words."""
     if not conduct.fault or conduct.fault.kind != "crash" or "the limit of" in conduct.fault.reason:
         return

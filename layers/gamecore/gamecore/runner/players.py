@@ -34,6 +34,7 @@ class Player(ABC):
 
     _process: BotProcess | None = None
     reads_earlier = True  # Known after `begin`. If it doesn't, it is spared the states between its turns.
+    excused_s = 0.0  # The part of its last `ask` that was the arena's doing, and that its seat does not pay for.
 
     @abstractmethod
     def begin(self, luck: int) -> str | None:

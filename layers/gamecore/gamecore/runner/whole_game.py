@@ -143,13 +143,13 @@ class _Table:
         line, allowed_s, started = bot.next_line(), (game.deadline(index) - now + GRACE_MS) / 1000, time.perf_counter()
         try:
             fields = bot.player.ask(line, allowed_s)
-            seconds = time.perf_counter() - started
+            seconds = time.perf_counter() - started - bot.player.excused_s
             bot.spent_ms += 1000 * seconds
             if bot.spent_ms > self._game_time_ms + GRACE_MS:
                 return self._blame({index: self._out_of_game_time()})
             return self._play(index, _move_of(game.state.game, fields), now, seconds)
         except Fault as fault:
-            if fault.kind == "timeout" and time.perf_counter() - started > allowed_s + STALL_S:
+            if fault.kind == "timeout" and time.perf_counter() - started - bot.player.excused_s > allowed_s + STALL_S:
                 raise ArenaFault("The machine stalled while a bot's clock was running.") from None
             return self._blame({index: self._out_of_game_time() if is_short and fault.kind == "timeout" else fault})
         except (Unreadable, IllegalMove) as refusal:
