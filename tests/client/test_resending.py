@@ -92,6 +92,12 @@ def test_a_cold_start_of_the_very_first_call_is_waited_for():
     assert len(transport.calls) == 4
 
 
+def test_one_slow_failure_of_the_very_first_call_is_not_taken_for_a_wrong_url():
+    answers = [SUCCESS, Late(ms=2100), Late(ms=2100)]
+    caller, _ = caller_of(FakeClock(), lambda *_: answers.pop())
+    assert caller.ask(Call("/Api/GetMyGames", {}, urgency=Urgency(5000))) == {"Result": "SUCCESS"}
+
+
 def test_a_server_that_has_never_answered_is_given_up_on():
     caller, _ = caller_of(FakeClock(), lambda *_: Late())
     with pytest.raises(CroupierError, match=r"No answer from http://arena.test \(timed out\)\. Check --server"):

@@ -19,6 +19,7 @@ Reply = dict[str, Any]
 
 # A server that has never answered is more likely a wrong URL than an outage, though it may be starting cold.
 _FIRST_PATIENCE_MS = 2000
+_FIRST_FAILURES = 6  # One slow failure can use up that patience.
 _FIRST_SILENCE_MS = 30_000
 _NOTICE_AFTER_MS = 10_000
 _ASK_FOR_A_TURN_MS = 100
@@ -64,7 +65,8 @@ class Caller:
             while (reply := copies.step()) is None:
                 self._is_an_arena |= copies.met_arena
                 waited = self._clock.now() - started
-                first_patience_ms = _FIRST_SILENCE_MS if copies.open else _FIRST_PATIENCE_MS
+                is_hopeless = not copies.open and copies.failures >= _FIRST_FAILURES
+                first_patience_ms = _FIRST_PATIENCE_MS if is_hopeless else _FIRST_SILENCE_MS
                 if waited >= min(call.patience_ms, inf if self._is_an_arena else first_patience_ms):
                     raise Unreachable(f"{self._no_answer(copies)} Check --server, or start one with `croupier serve`.")
                 if not is_stuck and waited >= call.hold_ms + _NOTICE_AFTER_MS:
@@ -94,11 +96,12 @@ class _Copies:
         self.open: dict[Request, _Sent] = {}
         self.trouble = "timed out"
         self.met_arena = False
+        self.failures = 0
         self._call = call
         self._transport = transport
         self._clock = clock
         self._pacing = pacing
-        self._silences = self._failures = 0
+        self._silences = 0
         self._started = clock.now()
         self._give_up_at = self._started + call.patience_ms
         self._send(call.hold_ms)
@@ -106,7 +109,7 @@ class _Copies:
     def step(self) -> Reply | None:
         """Sends a copy if one is due, and waits until there is news or another may be."""
         if not self.open:
-            self._clock.sleep(pause_ms(self._call.urgency, self._failures - 1))
+            self._clock.sleep(pause_ms(self._call.urgency, self.failures - 1))
             self._send(0)
         elif self._is_due() and self._pacing.take_turn(self._last.at, self._call.urgency, self._hurried_ms()):
             self._silences += 1
@@ -120,7 +123,7 @@ class _Copies:
                 reply = self._read(*request.result())
             except NoAnswer as trouble:
                 self.trouble = str(trouble)
-                self._failures += 1
+                self.failures += 1
             else:
                 overtook = any(other.at < sent.at for other in self.open.values())
                 self._pacing.note_answer(sent.at, sent.hold_ms, overtook_a_copy=overtook)
