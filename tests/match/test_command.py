@@ -16,6 +16,7 @@ from croupier.match.run import run_match
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
 from tests.support.house import COMPETITION, PRACTISE, house_match, summary_of
+from tests.support.processes import is_running
 
 COMMAND = [sys.executable, "-m", "croupier", "match"]
 QUICK_CLOCK = '[[style]]\nid = 99\ngame = "four_in_a_row"\nmove_time_ms = 100\n'
@@ -95,11 +96,6 @@ def test_a_bot_that_always_hangs_stops_the_match_and_says_why(write_bot):
     assert "Game 1: A (bot.py) ran out of time." in done.stderr
     for said in "10 games, seed", "ran out of time in 10 games in a row", '"LegalColumns": [0, 1', "A lost 10 of":
         assert said in done.stdout
-
-
-def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout.strip()
-    return bool(state) and not state.startswith("Z")
 
 
 def eventually(condition):

@@ -6,12 +6,9 @@ import pytest
 from gamecore.errors import CroupierError
 from gamecore.runner.forms import read_program
 
+pytestmark = pytest.mark.usefixtures("in_own_folder")
+
 MANIFEST = 'game = "Hold\'em"\ncommand = "sh \'my bot.sh\'"\n'
-
-
-@pytest.fixture(autouse=True)
-def _own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def write(files):

@@ -35,12 +35,12 @@ class _Forwarder(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.bodies.append(body)
         if self._loses("request"):
             return
         upstream = HTTPConnection("127.0.0.1", self.server.target_port)
-        upstream.request("POST", self.path, body)
+        upstream.request(self.command, self.path, body)
         response = upstream.getresponse()
         reply = response.read()
         upstream.close()
@@ -52,6 +52,9 @@ class _Forwarder(BaseHTTPRequestHandler):
             self.send_header("Content-Length", str(len(reply)))
             self.end_headers()
             self.wfile.write(reply)
+
+    def do_GET(self):
+        self.do_POST()
 
     def _loses(self, what):
         if self.server.random.random() >= self.server.share:
