@@ -1,6 +1,7 @@
 import json
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -105,10 +106,10 @@ def test_a_game_that_is_run_twice_at_once_or_again_is_stored_once(world):
     teams(world, "Ann", "Bob")
     run_all(world)
     create(world)
-    first, second = world.arena.jobs.due().jobs
-    world.store.before_next_commit(lambda: run(world, first))
-    for job in first, first, second, second:
-        run(world, job)
+    for _ in range(2):
+        [job] = world.arena.jobs.due().jobs  # The other game of its seed waits for it.
+        world.store.before_next_commit(partial(run, world, job))
+        run(world, job), run(world, job)
     assert len(world.arena.listings.ended(None, 10)[0]) == len(game_ids(world)) == 2
     assert sum(column(world, "Points").values()) == 2
 
@@ -153,7 +154,7 @@ def test_a_game_never_takes_the_place_of_another_with_its_id(local, monkeypatch)
     with monkeypatch.context() as patched:
         patched.setattr(local.arena.games, "new_id", lambda: online)
         run(local, local.arena.jobs.due().jobs[0])
-    assert (local.arena.games.get(online), len(local.arena.jobs.due().jobs)) == (before, 2)
+    assert (local.arena.games.get(online), game_ids(local)) == (before, set())
 
 
 def test_a_log_is_only_its_own_teams(local):
@@ -192,6 +193,7 @@ def test_a_disqualified_teams_games_are_played_if_it_is_taken_back(local):
     local.arena.director.set_disqualified("Cup", "Cy", True)
     for job in due:
         run(local, job)
+    run_all(local)
     assert (len(game_ids(local)), get(local, "tournament")["Final"]) == (2, True)
     local.arena.director.set_disqualified("Cup", "Cy", False)
     run_all(local)

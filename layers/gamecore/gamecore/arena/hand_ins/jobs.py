@@ -17,8 +17,9 @@ from gamecore.arena.results.listings import list_as_ended
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import create
 from gamecore.arena.tournaments.formats import format_of
+from gamecore.arena.tournaments.formats.base import NextGame
 from gamecore.arena.tournaments.model import Fixture, Progress, Tournament
-from gamecore.arena.tournaments.seeds import game_seed
+from gamecore.arena.tournaments.seeds import game_seed, seed_place
 from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.catalog import GAMES
 from gamecore.kit.outcome import points_of
@@ -111,7 +112,7 @@ class Jobs:
         for tournament_id in self._contests.unended():
             tournament, games = self._contests.advance(tournament_id)
             if not paused and tournament.style.game in GAMES:
-                jobs += (ContestGame(tournament.id, *game) for game in games)
+                jobs += (ContestGame(tournament.id, *game) for game in _one_for_each_seed(games))
         # Read again, as a ladder's round adds the next when it starts.
         for tournament_id in self._contests.unended():
             starts_at = self._tournaments.get(tournament_id).starts_at
@@ -214,3 +215,11 @@ class Jobs:
         terms = Terms(style.move_time_ms, style.id, tournament_id=tournament.id if tournament else None)
         rules, bank_ms = GAMES[style.game].rules_of(style.rules), tournament.time_bank_ms if tournament else 0
         return Order(self._games.new_id(), sides, terms, style.game, rules, seed, bank_ms, limits)
+
+
+def _one_for_each_seed(games: Sequence[NextGame]) -> list[NextGame]:
+    """Two copies of a bot that ran at once, in both seats of one seed, could signal their cards by their timing."""
+    first: dict[tuple[str, int], NextGame] = {}
+    for game in games:
+        first.setdefault(seed_place(game.teams, game.number), game)
+    return list(first.values())

@@ -5,6 +5,10 @@ from collections.abc import Sequence
 from gamecore.kit.chance import block
 
 
+def seed_place(teams: Sequence[int], number: int) -> tuple[str, int]:
+    """A label and a block. A pairing's games share one, two by two, in which its teams swap seats."""
+    return "/".join(["teams", *map(str, sorted(teams))]), number // len(teams)
+
+
 def game_seed(master_seed: str, teams: Sequence[int], number: int) -> str:
-    """A pairing's games share a seed, two by two, in which its teams swap seats."""
-    return block(master_seed, "/".join(["teams", *map(str, sorted(teams))]), number // len(teams)).hex()
+    return block(master_seed, *seed_place(teams, number)).hex()
