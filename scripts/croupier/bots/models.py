@@ -44,9 +44,8 @@ def _field_names(kind: type[WireMove]) -> str:
 @cache
 def move_class(spec: GameSpec) -> type[WireMove]:
     wire_move = spec.wire.move
-    # It has no source of its own to read docstrings from.
     body = {"__module__": "croupier", "__doc__": wire_move.__doc__}
-    return type(f"{spec.class_prefix}Move", (_CheckedMove, wire_move), body, use_attribute_docstrings=False)
+    return type(f"{spec.class_prefix}Move", (_CheckedMove, wire_move), body)
 
 
 def classes_of(spec: GameSpec) -> dict[str, type]:

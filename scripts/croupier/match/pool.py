@@ -1,5 +1,6 @@
 """The processes that run a match's games. Each ends, with its bots, once its connection closes for whatever reason."""
 
+import gc
 import os
 import time
 from collections import deque
@@ -37,6 +38,7 @@ class Pool:
 
     def __enter__(self) -> Self:
         """Forks, which saves each worker its imports, so enter it before starting any thread."""
+        gc.freeze()  # Searching these objects for garbage would copy their memory in each worker, and slow the exit.
         for _ in range(self._size):
             ours, theirs = Pipe()
             with theirs:

@@ -1,6 +1,5 @@
 """What a process in the pool does, once it has been forked."""
 
-import gc
 import os
 import threading
 import traceback
@@ -25,7 +24,6 @@ def serve(connection: Connection, inherited: Iterable[Connection]) -> NoReturn:
         nothing = os.open(os.devnull, os.O_RDWR)
         for stream in 0, 1:
             os.dup2(nothing, stream)
-        gc.freeze()  # Searching the parent's objects for garbage would copy their memory.
         with suppress(EOFError, ConnectionError):
             _Batches(connection).serve()
     except Exception:

@@ -7,8 +7,6 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic.alias_generators import to_pascal
 
-from gamecore import IN_LAMBDA
-
 from .validation import first_fault
 
 
@@ -38,7 +36,6 @@ class Model(BaseModel):
         defer_build=True,
         validate_by_name=True,
         serialize_by_alias=True,
-        use_attribute_docstrings=not IN_LAMBDA,  # Reading them is slow, and only the OpenAPI file needs them.
         hide_input_in_errors=True,
     )
 

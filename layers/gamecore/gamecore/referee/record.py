@@ -93,13 +93,9 @@ class EndedRecord(Record):
 
 def for_game(model: type[PascalModel], game: str, /, **types: Any) -> Any:
     """A subclass of the model, in which these fields have one game's types."""
-    fields: dict[str, Any] = {
-        name: (kind, Field(description=model.model_fields[name].description)) for name, kind in types.items()
-    }
+    fields: dict[str, Any] = {name: (kind, ...) for name, kind in types.items()}
     name = GAMES[game].class_prefix + model.__name__
-    # It has no source of its own to read docstrings from.
-    options = {"use_attribute_docstrings": False}
-    return create_model(name, __base__=model, __doc__=model.__doc__, __cls_kwargs__=options, **fields)
+    return create_model(name, __base__=model, __doc__=model.__doc__, **fields)
 
 
 def list_of(kind: Any) -> Any:

@@ -24,6 +24,13 @@ FEW, MANY = 1000, 100_000
 TOURS = 150
 TIMEOUT_S = 120
 MEASURED_PATHS = ("/Api/", "/api", "/play/", "/arena/")
+# Each needs a hand-in that has run in the sandbox.
+UNMEASURED = (
+    "POST /Api/StartSubmission",
+    "POST /Api/FinishSubmission",
+    "POST /Api/GetGameLog",
+    "GET /arena/ladders/{id}",
+)
 
 Times = defaultdict[str, list[float]]  # By route.
 
@@ -33,6 +40,7 @@ def measure(tiny: bool) -> dict[str, float]:
     say(
         f"Two servers start with {few:,} and {many:,} finished games of all four kinds: real ones, and copies of them"
         f" with their moves, tickets, listings and ratings. Each request goes to both in turn, {tours} times or more."
+        f" Left out: {', '.join(UNMEASURED)}."
     )
     with scratch_folder() as folder:
         history = History(folder / "many")
@@ -54,9 +62,9 @@ def measure(tiny: bool) -> dict[str, float]:
 
 
 def require_every_route(timed: set[str]) -> None:
-    routes = {route.key for route in routes_of(load_template())}
+    routes = {route.key for route in routes_of(load_template()) if not route.key.startswith("HEAD ")}  # As GET.
     wanted = {route for route in routes if route.partition(" ")[2].startswith(MEASURED_PATHS)}
-    if missing := wanted - timed:
+    if missing := wanted.difference(timed, UNMEASURED):
         raise CroupierError(f"The benchmark's tour leaves out {', '.join(sorted(missing))}.")
 
 

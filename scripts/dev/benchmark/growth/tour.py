@@ -85,6 +85,7 @@ def _bot_api(one: Registration, other: Registration, newcomer: str) -> Tour:
         yield from call("PollforGameState", bot, PlayerKey=key)
         yield from call("MakeMove", bot, PlayerKey=key, Move={"Column": 3})
     yield from call("GetMyGames", one)
+    yield from call("GetSubmissions", one)
     yield from call("Resign", one, PlayerKey=waiting["PlayerKey"])
 
 

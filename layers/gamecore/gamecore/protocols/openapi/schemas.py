@@ -11,6 +11,8 @@ from gamecore.catalog import GAMES, own_games
 from gamecore.kit.game_wire import GameState
 from gamecore.protocols.guests.four_in_a_row import replies as four_replies
 
+from .docstrings import field_docstring
+
 # The guest protocols' models have plain names, such as Error, and the description has one space for all.
 _PREFIXES = {"four_in_a_row": "FourInARowGuest", "liars_dice": "LiarsDiceGuest"}
 _GUEST_MODULE = re.compile(rf"gamecore\.protocols\.guests\.({'|'.join(_PREFIXES)})\.\w+\.")
@@ -33,6 +35,11 @@ class WireSchemas(GenerateJsonSchema):
             return any_of([self.generate_inner(_core_schema(spec.wire.state)) for spec in GAMES.values()])
         described, model = super().model_schema(schema), schema["cls"]
         del described["title"]  # Generators of clients would prefer it to the schema's own, distinct name.
+        for name, field in model.model_fields.items():
+            if (key := field.alias or name) in described.get("properties", ()) and (
+                text := field_docstring(model, name)
+            ):
+                described["properties"][key].setdefault("description", text)
         if self.mode == "serialization" and "properties" in described:
             # A reply has every field, default or not, except those that it leaves out rather than send null.
             described["required"] = []
