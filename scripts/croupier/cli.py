@@ -1,5 +1,6 @@
 """The `croupier` command."""
 
+import gc
 import sys
 
 import typer
@@ -43,6 +44,7 @@ for command in (demo, serve, new, match, register, play, submit, replay, verify,
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Importing makes many objects, and next to no garbage.
     try:
         app(prog_name="croupier")
     except CroupierError as error:

@@ -9,6 +9,7 @@ import pytest
 
 from croupier.match.report import report
 from croupier.match.results import play_game
+from gamecore.catalog import GAMES
 from gamecore.games.holdem.rules import HoldemRules
 from gamecore.runner import players
 from gamecore.runner.faults import ArenaFault
@@ -235,3 +236,19 @@ def test_a_game_that_the_machine_spoiled_is_played_again(monkeypatch):
     troubles += [ArenaFault("It stalled.")] * 3
     with pytest.raises(ArenaFault):
         play_game(match, False, 1)
+
+
+@pytest.mark.parametrize(("game", "style_id"), [("holdem", 20), ("blackjack", 30), ("liars_dice", 50)])
+def test_a_bot_that_is_spared_the_earlier_states_is_asked_with_the_same_views(write_bot, game, style_id):
+    source = f"""
+{GAMES[game].file("starter.py").read_text(encoding="utf-8")}
+def show(view): print(view.model_dump_json(exclude={{"response_deadline"}}), file=open(__name__ + ".txt", "a"))
+decide, on_game_end = move, show
+def move(view): return show(view) or decide(view)
+"""
+    for name, hook in ("spared", "on_deal_end = None; del on_deal_end"), ("told", "on_deal_end = id"):
+        match = house_match(write_bot(source + hook, game, f"{name}.py"), PRACTISE, style_id)
+        assert not play_game(match, False, 1).result.incidents
+    views = [json.loads(line) for line in Path("spared.txt").read_text().splitlines()]
+    assert views == [json.loads(line) for line in Path("told.txt").read_text().splitlines()]
+    assert [view["MoveNumber"] for view in views] == list(range(1, len(views) + 1))

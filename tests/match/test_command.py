@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from croupier.match.choosing import choose_style, known_styles
+from croupier.match.choosing import KnownStyles, choose_style
 from croupier.match.report import report
 from croupier.match.run import run_match
 from gamecore.catalog import GAMES
@@ -166,7 +166,7 @@ def test_a_mistake_gets_one_line(bot, options, message):
     [(None, {"a.py": "liars_dice"}, 50), (9, {}, 9), (41, {"--game": "four_in_a_row"}, 41)],
 )
 def test_anything_may_name_the_game(style_id, named, expected):
-    assert choose_style(known_styles(None), style_id, named).id == expected
+    assert choose_style(KnownStyles(None), style_id, named).id == expected
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_anything_may_name_the_game(style_id, named, expected):
 )
 def test_the_game_must_be_named_and_agreed(style_id, named, message):
     with pytest.raises(CroupierError, match=message):
-        choose_style(known_styles(None), style_id, named)
+        choose_style(KnownStyles(None), style_id, named)
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,30 @@
 """Which style a match is played in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from croupier.styles_file import read_styles
-from gamecore.catalog import GAMES, default_styles
+from gamecore.catalog import GAMES, default_style, default_styles
 from gamecore.errors import CroupierError
 from gamecore.kit.style import Style
 
 
-def known_styles(file: Path | None) -> dict[int, Style]:
-    return default_styles() | {style.id: style for style in (read_styles(file) if file else ())}
+class KnownStyles(Mapping[int, Style]):
+    """A file's, over the default ones. Asking for one loads no other game's rules."""
+
+    def __init__(self, file: Path | None) -> None:
+        self._own = {style.id: style for style in (read_styles(file) if file else ())}
+
+    def __getitem__(self, style_id: int) -> Style:
+        if style := self._own.get(style_id) or default_style(style_id):
+            return style
+        raise KeyError(style_id)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(default_styles() | self._own)
+
+    def __len__(self) -> int:
+        return len(default_styles() | self._own)
 
 
 def choose_style(styles: Mapping[int, Style], style_id: int | None, named_games: Mapping[str, str]) -> Style:

@@ -11,7 +11,7 @@ from gamecore.runner.entrants import read_entrant
 from gamecore.runner.players import game_of
 
 from . import saving
-from .choosing import choose_style, known_styles
+from .choosing import KnownStyles, choose_style
 from .pool import Pool
 from .progress import Progress, note
 from .results import Match, play_game
@@ -40,7 +40,7 @@ def run_match(
         raise CroupierError("A match needs Linux or macOS. On Windows, run it under WSL.")
     entrants = read_entrant(0, a), read_entrant(1, b)
     named_games = {} if game is None else {"--game": game_named(game).name}
-    styles = known_styles(styles_file)
+    styles = KnownStyles(styles_file)
     if games and games % 2:
         games += 1
         note(f"Games are played in pairs, so there will be {games}.")

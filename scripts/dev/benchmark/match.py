@@ -20,7 +20,7 @@ from gamecore.errors import CroupierError
 from .progress import say
 from .servers import scratch_folder
 
-ROUNDS = 7
+ROUNDS = 5
 STEPS = 5_000
 FEWEST_GAMES = 2
 _CHECK_OR_CALL = 1

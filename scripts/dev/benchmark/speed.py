@@ -80,7 +80,7 @@ def measure(tiny: bool) -> dict[str, float]:
     say(
         f"{TABLES} tables each play {games} random games of Four in a Row, the same on every server, in each of"
         f" {rounds} rounds after a warm-up. Starting and ending games is timed too: on Croupier two offers that"
-        " name each other, and on boardgame.io create, join and sync. Croupier writes every move to SQLite."
+        " name each other, and on boardgame.io create, join and sync. Croupier syncs every move to SQLite."
         " boardgame.io keeps games in memory, in production mode and with undo off. Latency is at one table."
     )
     with scratch_folder() as data, croupier_server(data) as ours, peer_server() as peer:

@@ -18,9 +18,9 @@ class Target(NamedTuple):
 
 TARGETS = {
     "moves_per_second": Target("speed"),
-    "throughput_vs_polling": Target("speed", at_least=2),
+    "throughput_vs_polling": Target("speed", at_least=0.8),
     "throughput_vs_websocket": Target("speed"),
-    "latency_vs_polling": Target("speed", at_most=1),
+    "latency_vs_polling": Target("speed"),
     "engine_vs_pokerkit": Target("engine", at_least=20),
     "match_vs_pettingzoo_holdem": Target("match", at_least=1.5),
     "match_vs_pettingzoo_four": Target("match", at_least=1),

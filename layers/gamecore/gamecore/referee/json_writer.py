@@ -54,6 +54,11 @@ def json_writer(model: type[BaseModel]) -> Callable[[Sequence[Any]], bytes]:
 def _texts_of(kind: Any) -> _Texts:
     if _is_simple(kind):
         validate, dump = adapter(kind).validator.validate_python, adapter(kind).serializer.to_json
+        if kind in (
+            int,
+            str,
+        ):  # Times and counts are new at nearly every move, and one of the right type needs no check.
+            return _Texts(lambda value: to_json(value if type(value) is kind else validate(value)))
         return _Texts(lambda value: dump(validate(value)))
     origin, parts = get_origin(kind), get_args(kind)
     if origin is list:
