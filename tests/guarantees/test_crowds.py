@@ -4,6 +4,8 @@ from collections import Counter
 
 import pytest
 
+from tests.arena.test_lobby import counts
+from tests.arena.test_tournaments import join, tournament
 from tests.simulation.bots import Account
 from tests.simulation.cloud import Cloud, Conditions
 from tests.support.deployed import deployed_settings
@@ -80,3 +82,19 @@ def test_offers_deep_in_a_long_queue_meet_once_there_is_room(sqlite_world):
     assert late.poll()["Result"] == "WAITING_FOR_GAME"
     del world.arena.capacity.has_room
     assert late.state["OpponentId"] == wanted.id
+
+
+@pytest.mark.parametrize("filters", [{"OpponentId": "ann"}, {"DontPlayAgainstSameUser": True}], ids=str)
+def test_a_crowd_of_waiting_offers_is_counted_without_the_expired(sqlite_world, filters):
+    world = sqlite_world
+    ann, *_ = tournament(world, style=STYLE)
+    staying = crowd(world, ann.user_key, range(8), **filters)[:110]
+    ann.offer(14)
+    for waiting in 160, 160, 110:
+        assert counts(ann, STYLE) == (0, waiting)
+        world.clock.sleep(100_000)
+        for player in staying:
+            player.poll()
+    join(ann)
+    assert [counts(ann, style) for style in (14, STYLE, STYLE)] == [(0, 0), (0, 111), (0, 111)]
+    assert items_read(world, lambda: counts(ann, STYLE)) < 120

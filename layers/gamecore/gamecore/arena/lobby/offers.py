@@ -73,8 +73,12 @@ class Offer:
         stale_ms = TOURNAMENT_FRESHNESS_MS + 1 if self.entry else 0
         return replace(self, asked_at=max(self.asked_at, now - stale_ms))
 
+    @property
+    def expires_at(self) -> int:
+        return self.asked_at + self.slack_ms + self.patience_ms
+
     def has_expired(self, now: int) -> bool:
-        return now >= self.asked_at + self.slack_ms + self.patience_ms
+        return now >= self.expires_at
 
     def agrees_with(self, other: "Offer") -> bool:
         distinct = self.ticket_key != other.ticket_key

@@ -55,6 +55,11 @@ def open_to_all(queue_name: str) -> Key:
     return Key("queue", f"{queue_name}#0")
 
 
+def end_of_queue(queue_name: str) -> Key:
+    """After its offers, and before the parts of it that wait for one opponent."""
+    return Key("queue", f"{queue_name}#1")
+
+
 def offer(queue_name: str, made_at: int, ticket_key: str) -> Key:
     return Key("queue", f"{queue_name}#{_time(made_at)}#{ticket_key}")
 
