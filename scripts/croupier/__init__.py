@@ -11,6 +11,10 @@ def __getattr__(name: str) -> object:
         from .bots.options import option
 
         return option
+    if name == "poker":
+        from importlib import import_module
+
+        return import_module(f"{__name__}.{name}")
     if name[0].isupper():
         from .bots.models import class_named
 

@@ -20,6 +20,7 @@ ABOUT_GUESTS = {
     "layers/gamecore/gamecore/protocols/openapi/schemas.py": {"four_in_a_row", "liars_dice"},
     "scripts/croupier/commands/serve.py": {"liars_dice"},
 }
+LIBRARIES = {"scripts/croupier/poker.py": {"holdem"}}  # The public name of a module in the game's package.
 
 
 def code_of(file):
@@ -46,4 +47,4 @@ def test_any_spelling_is_seen(code):
 def test_only_a_games_package_and_its_guest_protocol_name_it():
     named = {file.relative_to(CHECKOUT): games_in(code_of(file)) for file in SHIPPED}
     outside = {str(path): others for path, games in named.items() if (others := games - set(path.parts))}
-    assert outside == ABOUT_GUESTS
+    assert outside == ABOUT_GUESTS | LIBRARIES

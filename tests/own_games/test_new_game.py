@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from croupier.new_game.package import write_package
+from croupier.game_template.package import write_package
 from gamecore.errors import CroupierError
 from tests.support.own_game import install_game
 
@@ -48,7 +48,7 @@ def test_a_full_disk_leaves_no_half_package(monkeypatch):
 
 
 def test_it_takes_ids_that_no_installed_game_has(site, name, monkeypatch):
-    monkeypatch.setattr("croupier.new_game.package.zlib.crc32", lambda _: 0)
+    monkeypatch.setattr("croupier.game_template.package.zlib.crc32", lambda _: 0)
     install_game(site, name, first_id=1000)
     write_package("dare")
     styles = tomllib.loads(Path("dare/src/dare/styles.toml").read_text())["style"]

@@ -13,7 +13,7 @@ from queue import SimpleQueue
 
 import pytest
 
-from croupier.new_game.package import write_package
+from croupier.game_template.package import write_package
 from dev.emulator.lambda_python import PYTHON, find_lambda_python, path_with
 from functions.public.openapi import DOCUMENT
 from gamecore import catalog

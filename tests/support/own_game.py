@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from croupier.new_game.package import package_files
+from croupier.game_template.package import package_files
 from gamecore import catalog
 
 FIRST_ID = 5000  # Of its type and its free style. The next style has a stake of 10.

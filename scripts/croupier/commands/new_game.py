@@ -12,7 +12,7 @@ app = typer.Typer()
 @app.command()
 def new_game(name: Annotated[str, typer.Argument(metavar="NAME", help="In lower case, like high_card.")]) -> None:
     """Write a small, working game to the folder NAME, to make into one of your own."""
-    from croupier.new_game.package import install_command, write_package
+    from croupier.game_template.package import install_command, write_package
 
     write_package(name)
     typer.echo(

@@ -2,10 +2,10 @@
 
 from random import Random
 
-from gamecore.kit.cards import PACK, RANKS
+from gamecore.kit.cards import RANKS
 
 from .betting import FOLD, HoldemMove
-from .hands import hand_rank
+from .equity import share_against_random
 from .views import HoldemView
 
 SAMPLES = 120  # Deals imagined for a decision after the flop, which puts a hand's strength within about 0.045.
@@ -37,14 +37,7 @@ def _strength(view: HoldemView, luck: Random) -> float:
     """The share of the pot that this hand would win, on average, in a showdown with a random one."""
     if not view.board_cards:
         return _opening_strength(*view.player_hand)
-    known = view.player_hand + view.board_cards
-    unseen = [card for card in PACK if card not in known]
-    share = 0.0
-    for _ in range(SAMPLES):
-        drawn = tuple(luck.sample(unseen, 9 - len(known)))
-        mine, theirs = hand_rank(known + drawn[2:]), hand_rank(view.board_cards + drawn)
-        share += 0.5 if mine == theirs else mine < theirs
-    return share / SAMPLES
+    return share_against_random(view.player_hand, view.board_cards, 1, SAMPLES, luck)
 
 
 def _opening_strength(first: str, second: str) -> float:
