@@ -4,15 +4,15 @@ import json
 
 import boto3
 import pytest
-from moto.server import ThreadedMotoServer
 
 from croupier.server import dynamodb_endpoint
 from croupier.server.template import create_table, load_template
-from dev.emulator.credentials import dummy_credentials, mocked_aws
+from dev.emulator.credentials import mocked_aws
 from gamecore.clock import SystemClock
 from gamecore.errors import CroupierError
 from gamecore.store.dynamodb import DynamoDbStore
 from tests.support.admin import typed
+from tests.support.aws import moto_server
 from tests.support.clock import FakeClock
 from tests.support.world import World
 
@@ -84,14 +84,8 @@ def test_missing_credentials_get_one_line(deployed):
 
 
 def test_the_commands_work_on_a_stand_in_for_dynamodb():
-    moto = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    with dummy_credentials():
-        moto.start()
-        try:
-            url = f"http://127.0.0.1:{moto.get_host_and_port()[1]}"
-            code = typed(f"invite --team Aces --dynamodb-endpoint {url}").strip()
-            world = World(dynamodb_endpoint.open_store(url, SystemClock()), FakeClock())
-            world.register("ann", InviteCode=code)
-            assert "Aces" in typed(f"bots --dynamodb-endpoint {url}")
-        finally:
-            moto.stop()
+    with moto_server() as url:
+        code = typed(f"invite --team Aces --dynamodb-endpoint {url}").strip()
+        world = World(dynamodb_endpoint.open_store(url, SystemClock()), FakeClock())
+        world.register("ann", InviteCode=code)
+        assert "Aces" in typed(f"bots --dynamodb-endpoint {url}")

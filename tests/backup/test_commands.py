@@ -325,19 +325,11 @@ def test_a_stack_whose_restore_was_cut_off_is_closed_until_one_finishes(
 
 @slow
 def test_a_stand_in_for_dynamodb_takes_and_gives_a_backup(saved):
-    from moto.server import ThreadedMotoServer
+    from tests.support.aws import moto_server
 
-    from dev.emulator.credentials import dummy_credentials
-
-    moto = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    with dummy_credentials():
-        moto.start()
-        try:
-            flags = f"--dynamodb-endpoint http://127.0.0.1:{moto.get_host_and_port()[1]}"
-            typed(f"restore {saved} --replace {flags}")
-            typed(f"backup again {flags}")
-        finally:
-            moto.stop()
+    with moto_server() as url:
+        typed(f"restore {saved} --replace --dynamodb-endpoint {url}")
+        typed(f"backup again --dynamodb-endpoint {url}")
     assert [row[:2] for row in read_archive(Path("again"))] == [row[:2] for row in read_archive(saved)]
 
 

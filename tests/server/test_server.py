@@ -222,19 +222,12 @@ def test_a_throwaway_server_ends_when_its_parent_is_killed(tmp_path):
 
 @pytest.fixture
 def moto_endpoint():
-    from moto.server import ThreadedMotoServer
+    from tests.support.aws import moto_server
 
-    from dev.emulator.credentials import dummy_credentials
-    from dev.emulator.moto_lock import lock_dynamodb
-
-    lock_dynamodb()
-    with dummy_credentials():
-        moto = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-        moto.start()
+    with moto_server() as url:
         for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_DEFAULT_REGION"):
             del os.environ[name]
-        yield f"http://127.0.0.1:{moto.get_host_and_port()[1]}"
-        moto.stop()
+        yield url
 
 
 @pytest.mark.slow

@@ -200,7 +200,8 @@ def test_hands_are_named_as_treys_names_them(page):
     ranks = [evaluator.evaluate([Card.new(rank + suit.lower()) for rank, suit in hand], []) for hand in hands]
     names = [evaluator.class_to_string(evaluator.get_rank_class(rank)).lower() for rank in ranks]
     probe = 'import { handName } from "./hands.js"; window.handName = handName;'
-    page.evaluate(bundle({"hands.js": GAMES["holdem"].file("hands.js").read_text(), "probe.js": probe}))
+    script = bundle({"hands.js": GAMES["holdem"].file("hands.js").read_text(), "probe.js": probe})
+    page.evaluate(f"() => {{ {script} }}")
     named = page.evaluate("(hands) => hands.map(handName)", hands)
     assert named == [name.replace("royal", "straight") for name in names]
     assert len(set(names)) >= 9
