@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from tests.arena.test_lobby import counts
-from tests.arena.test_tournaments import join, tournament
+from tests.arena.lobby.test_lobby import counts
+from tests.arena.tournaments.test_tournaments import join, tournament
 from tests.simulation.bots import Account
 from tests.simulation.cloud import Cloud, Conditions
 from tests.support.deployed import deployed_settings

@@ -4,7 +4,7 @@ import pytest
 
 from gamecore.arena.storage import keys
 from gamecore.arena.tournaments.availability import Claim, award
-from tests.arena.test_tournaments import HOUR, join, table, tournament
+from tests.arena.tournaments.test_tournaments import HOUR, join, table, tournament
 from tests.support.resigning import resign_after
 from tests.support.world import play_out, simple_move
 
