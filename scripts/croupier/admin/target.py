@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from croupier.server import data_folder
+from croupier.server.hand_ins.backend import FolderBackend
 from croupier.text import printable
 from gamecore.arena.arena import Arena
+from gamecore.arena.hand_ins.backend import Backend
 from gamecore.arena.refusals import Refusal, UnknownBot, UnknownStyle, UnknownTournament
 from gamecore.arena.settings import NEVER, Settings
 from gamecore.arena.storage import keys
@@ -33,9 +35,11 @@ class _ServersTimers:
         """`croupier serve` gives every running game a timer as it starts."""
 
 
-def host_arena(store: Store, timers: Timers | None = None) -> Arena:
+def host_arena(store: Store, timers: Timers | None = None, backend: Backend | None = None) -> Arena:
     # The host's tools can't know whether the server is down, so they time nobody out.
-    return Arena(store, timers or _ServersTimers(), SystemClock(), Settings(timeout_allowance_ms=NEVER))
+    return Arena(
+        store, timers or _ServersTimers(), SystemClock(), Settings(timeout_allowance_ms=NEVER), backend=backend
+    )
 
 
 @dataclass
@@ -73,7 +77,7 @@ class Target:
                 "To set up a new arena there before its first `croupier serve`, run `croupier admin init`."
             )
         with self.explaining(), closing(data_folder.open_store(self.data)) as store:
-            yield host_arena(store)
+            yield host_arena(store, backend=FolderBackend(self.data))
 
     @contextmanager
     def open_table(self) -> Iterator[tuple["DynamoDbStore", Arena]]:

@@ -5,12 +5,12 @@ from contextlib import closing
 from pathlib import Path
 
 from croupier.admin.target import Target, host_arena
+from croupier.disk import scratch_in, sync
 from croupier.server import data_folder
 from croupier.server.sqlite_store import SqliteStore
 from gamecore.errors import CroupierError
 
 from .database import connect, write_database
-from .disk import scratch_in, sync
 from .source import Rows
 
 

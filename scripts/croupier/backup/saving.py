@@ -7,12 +7,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from croupier.admin.target import Target
+from croupier.disk import publish, scratch_in
 from croupier.server import data_folder
 from gamecore.errors import CroupierError
 
 from .archive import write_archive
 from .database import read_database
-from .disk import publish, scratch_in
 from .rows import Row
 
 

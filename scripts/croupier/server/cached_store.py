@@ -17,13 +17,13 @@ class CachedStore(SqliteStore):
     def __init__(self, path: Path, new_event: NewEvent) -> None:
         super().__init__(path, new_event, checkpoints=True)
         self._items: dict[Key, Item | None] = {}
-        self._file_version: int | None = None
+        self.file_version: int | None = None
 
     def catch_up(self) -> None:
-        known, self._file_version = self._file_version, None
+        known, self.file_version = self.file_version, None
         with suppress(Unavailable), self._turn:  # The next read meets the same failure, and reports it.
-            [(self._file_version,)] = self._db.execute("PRAGMA data_version")  # Only others' commits change it.
-        if known is None or known != self._file_version:
+            [(self.file_version,)] = self._db.execute("PRAGMA data_version")  # Only others' commits change it.
+        if known is None or known != self.file_version:
             self._items.clear()
 
     def close(self) -> None:

@@ -3,8 +3,9 @@
 import socket
 import ssl
 import time
-from asyncio import Future
-from collections.abc import Awaitable, Callable
+from asyncio import Future, timeout
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
@@ -15,11 +16,13 @@ from gamecore.protocols.http import MAX_BODY_BYTES
 
 from .address import BACKLOG
 from .gateway import Reply, Request
+from .hand_ins.files import UPLOAD_PATH
 from .http_protocol import HttpProtocol
 from .tasks import Step, Tasks
 
 IDLE_CONNECTION_S = 600  # Long enough not to hang up on a bot that is thinking.
 LAST_REPLIES_S = 1
+STALLED_UPLOAD_S = 120
 MAX_DISCARDED_BYTES = 10 * 2**20  # The most that API Gateway takes.
 # One byte too many is enough for a handler to refuse a body, in its own protocol's words.
 _TOO_LONG = b" " * (MAX_BODY_BYTES + 1)
@@ -27,13 +30,15 @@ _TOO_LONG = b" " * (MAX_BODY_BYTES + 1)
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
+Upload = Callable[[Mapping[str, str], AsyncIterator[bytes]], Awaitable[Reply]]
 
 
 class App:
     """An ASGI application."""
 
-    def __init__(self, tasks: Tasks, answer: Callable[[Request], Reply]) -> None:
+    def __init__(self, tasks: Tasks, answer: Callable[[Request], Reply], upload: Upload | None = None) -> None:
         self._tasks = tasks
+        self._upload = upload
         self._answer = answer
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -42,6 +47,10 @@ class App:
             name, value = raw_name.decode(), raw_value.decode("latin-1")
             headers[name] = f"{headers[name]},{value}" if name in headers else value
         headers["x-forwarded-proto"] = scope["scheme"]
+        if self._upload and scope["path"] == UPLOAD_PATH and scope["method"] == "POST":
+            pieces = _Pieces(receive)
+            await _send_reply(await self._upload(headers, pieces), pieces.has_more, receive, send)
+            return
 
         body, has_more = _TOO_LONG if int(headers.get("content-length", 0)) > MAX_BODY_BYTES else b"", True
         while has_more and len(body) <= MAX_BODY_BYTES:
@@ -63,18 +72,7 @@ class App:
         )
         answered: Future[Reply] = self._tasks.loop.create_future()
         self._tasks.start(partial(self._answer_into, answered, request))
-        reply = await answered
-
-        fields = list(_encoded(reply.headers))
-        if reply.status not in (204, 304):
-            fields.append((b"content-length", b"%d" % len(reply.body)))
-        if has_more:
-            fields.append((b"connection", b"close"))
-        await send({"type": "http.response.start", "status": reply.status, "headers": fields})
-        await send({"type": "http.response.body", "body": reply.body, "more_body": has_more})
-        if has_more:
-            await _discard_body(receive)
-            await send({"type": "http.response.body"})
+        await _send_reply(await answered, has_more, receive, send)
 
     def _answer_into(self, answered: Future[Reply], request: Request) -> None:
         try:
@@ -84,6 +82,38 @@ class App:
             reply = Reply(500)
         if not answered.cancelled():
             answered.set_result(reply)
+
+
+class _Pieces(AsyncIterator[bytes]):
+    """Of a body, as they come. They end early if the client stalls or leaves."""
+
+    def __init__(self, receive: Receive) -> None:
+        self._receive = receive
+        self.has_more = True
+
+    async def __anext__(self) -> bytes:
+        with suppress(TimeoutError):
+            while self.has_more:
+                async with timeout(STALLED_UPLOAD_S):
+                    message = await self._receive()
+                self.has_more = message.get("more_body", False)
+                if piece := message.get("body"):
+                    return bytes(piece)
+        raise StopAsyncIteration
+
+
+async def _send_reply(reply: Reply, has_more: bool, receive: Receive, send: Send) -> None:
+    """`has_more` is whether some of the request is still unread."""
+    fields = list(_encoded(reply.headers))
+    if reply.status not in (204, 304):
+        fields.append((b"content-length", b"%d" % len(reply.body)))
+    if has_more:
+        fields.append((b"connection", b"close"))
+    await send({"type": "http.response.start", "status": reply.status, "headers": fields})
+    await send({"type": "http.response.body", "body": reply.body, "more_body": has_more})
+    if has_more:
+        await _discard_body(receive)
+        await send({"type": "http.response.body"})
 
 
 async def _discard_body(receive: Receive) -> None:

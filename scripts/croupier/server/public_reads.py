@@ -16,11 +16,12 @@ from . import data_folder, gateway
 from .cached_store import CACHED_ITEMS
 from .gateway import Reply, Request
 from .routes import Router, routes_of
+from .scheduler import NoTimers
 from .template import load_template
 from .worker import NoAnswer, Worker
 
 _PUBLIC_PATHS = (b"/arena/", b"/openapi.json")
-_BUSY = PublicError(result="TRY_AGAIN", error_message="The arena is too busy to answer. Send the request again.")
+BUSY = PublicError(result="TRY_AGAIN", error_message="The arena is too busy to answer. Send the request again.")
 
 
 class PublicReads:
@@ -40,12 +41,7 @@ class PublicReads:
             # The answer depends on nothing else, so readers of one page share it.
             return self._worker.call(_answer, self._data, self._settings, request.method, request.path, request.query)
         except NoAnswer:
-            return gateway.reply_of(respond(_BUSY, 503))
-
-
-class _NoTimers:
-    def start(self, game_id: int, wake_at: int) -> None:
-        raise AssertionError("The public routes start no games.")
+            return gateway.reply_of(respond(BUSY, 503))
 
 
 def _answer(data: Path | str, settings: Settings, method: str, path: bytes, query: bytes) -> Reply:
@@ -63,4 +59,4 @@ def _open(data: Path | str, settings: Settings) -> tuple[Router, Arena]:
         from . import dynamodb_endpoint  # botocore is slow to import.
 
         store = dynamodb_endpoint.open_store(data, clock)
-    return Router(routes_of(load_template())), Arena(store, _NoTimers(), clock, settings, decoded_items=CACHED_ITEMS)
+    return Router(routes_of(load_template())), Arena(store, NoTimers(), clock, settings, decoded_items=CACHED_ITEMS)

@@ -62,3 +62,8 @@ class ScheduledTimers:
             return None if result["Done"] else round(datetime.fromisoformat(result["WakeAt"]).timestamp() * 1000)
 
         self._scheduler.add(wake_at, check)
+
+
+class NoTimers:
+    def start(self, game_id: int, wake_at: int) -> None:
+        raise AssertionError("A worker starts no online games.")

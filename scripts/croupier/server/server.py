@@ -18,6 +18,7 @@ import uvloop
 from croupier.text import counted
 from gamecore import monitoring
 from gamecore.arena.arena import Arena
+from gamecore.arena.hand_ins.backend import NoBackend
 from gamecore.arena.settings import Settings
 from gamecore.arena.storage import keys
 from gamecore.clock import Clock
@@ -30,6 +31,7 @@ from .address import bind, url_of
 from .batched_store import BatchedStore
 from .cached_store import CACHED_ITEMS
 from .downtime import TICK_MS, Downtime
+from .hand_ins.service import HandIns
 from .house_moves import HouseMoves
 from .http_server import App, HttpServer
 from .public_reads import PublicReads
@@ -67,6 +69,7 @@ def serve(
         place = data.resolve() if isinstance(data, Path) else data
         thinker, reader = (resources.enter_context(closing(Worker(tasks))) for _ in range(2))
         timers = ScheduledTimers(scheduler)
+        hand_ins = HandIns(tasks, clock, store, Path(place)) if isinstance(store, BatchedStore) else None
         try:
             kept = kept_settings.update(store, changes, partial(has_partitions, keys.invite("").partition))
             settings = replace(kept, max_held_wait_ms=max_held_wait_ms)
@@ -78,6 +81,7 @@ def serve(
                 decoded_items=CACHED_ITEMS,
                 outages=downtime,
                 house_move=HouseMoves(thinker),
+                backend=hand_ins.backend if hand_ins else NoBackend("Hand-ins need a server with a data folder."),
             )
             if styles:
                 arena.host.load_styles(styles)
@@ -92,11 +96,15 @@ def serve(
         tasks.before_each_turn = tasks.after_each_slice = downtime.check
         if isinstance(store, BatchedStore):
             _look_after(store, tasks, scheduler, downtime, clock)
+        if hand_ins:
+            resources.enter_context(closing(hand_ins)).start(arena, scheduler)
         public_reads = PublicReads(reader, place, settings)
 
         def answer(request: gateway.Request) -> gateway.Reply:
             if public_reads.takes(request):
                 return public_reads.answer(request)
+            if hand_ins and hand_ins.takes(request):
+                return hand_ins.answer(request)
             return gateway.answer(router, arena, request)
 
         def tick() -> None:
@@ -115,7 +123,7 @@ def serve(
             logging.disable()  # Closing the store ends the held waits with a 503, and that is no outage.
             resources.close()
 
-        server = HttpServer(App(tasks, answer), tls, start, stop)
+        server = HttpServer(App(tasks, answer, hand_ins.upload if hand_ins else None), tls, start, stop)
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             # uvicorn raises the signal again once it has stopped, which by default would be a failure.
             signal.signal(stop_signal, server.handle_exit)

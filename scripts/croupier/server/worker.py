@@ -4,22 +4,26 @@ It starts with the first job, is replaced if it dies, and never outlives the ser
 """
 
 import asyncio
-import os
 import pickle
 import socket
 import subprocess
 import sys
-import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
+from gamecore.store.base import Store
+
 from .tasks import TaskEvent, Tasks
+from .worker_process import LENGTH_BYTES, Commit, framed
 
 MAX_WAITING_JOBS = 2000
 JOB_TIMEOUT_S = 60
 ATTEMPTS = 2
-_LENGTH_BYTES = 4
+_LAST_ACTS_S = 2
+_MAIN = f"from {__package__}.worker_process import main; main()"
 
 T = TypeVar("T")
 
@@ -35,8 +39,12 @@ class _Job:
 
 
 class Worker:
-    def __init__(self, tasks: Tasks) -> None:
+    def __init__(self, tasks: Tasks, store: Store | None = None, *, has_timeout: bool = True) -> None:
+        """`store` takes the commits of a job's `RelayedStore`."""
         self._tasks = tasks
+        self._store = store
+        self._has_timeout = has_timeout
+        self._used_at = 0.0
         self._waiting: dict[bytes, _Job] = {}  # Oldest first, by the pickled call.
         self._feeder: asyncio.Task[None] | None = None
         self._process: subprocess.Popen[bytes] | None = None
@@ -57,8 +65,16 @@ class Worker:
             raise NoAnswer
         return cast(T, job.results[0])
 
+    def rest(self, after_s: float) -> None:
+        """Gives its memory back if it has had no job for so long."""
+        if self._feeder is None and time.monotonic() - self._used_at > after_s:
+            self._end_process()
+
     def close(self) -> None:
         self._is_closed = True
+        if self._process and self._feeder:
+            with suppress(subprocess.TimeoutExpired):  # Its input closes, and it ends what its job has started.
+                self._process.communicate(timeout=_LAST_ACTS_S)
         self._end_process()
 
     async def _feed(self) -> None:
@@ -68,28 +84,50 @@ class Worker:
             job.results = await self._run(call)
             for waiter in job.waiters:
                 waiter.set()
-        self._feeder = None
+        self._feeder, self._used_at = None, time.monotonic()
 
     async def _run(self, call: bytes) -> tuple[Any, ...]:
         for _ in range(ATTEMPTS):
             if self._is_closed:
                 break
             try:
-                async with asyncio.timeout(JOB_TIMEOUT_S):
+                async with asyncio.timeout(JOB_TIMEOUT_S if self._has_timeout else None):
                     reader, writer = self._streams or await self._start_process()
-                    writer.write(_framed(call))
-                    length = int.from_bytes(await reader.readexactly(_LENGTH_BYTES))
-                    return tuple(pickle.loads(await reader.readexactly(length)))
+                    writer.write(framed(call))
+                    while True:
+                        length = int.from_bytes(await reader.readexactly(LENGTH_BYTES))
+                        message = pickle.loads(await reader.readexactly(length))
+                        if not isinstance(message, Commit):
+                            return tuple(message)
+                        writer.write(framed(pickle.dumps(await self._commit(message))))
             except (OSError, EOFError, RuntimeError):  # uvloop raises the last for a connection that has closed.
                 self._end_process()
         return ()
+
+    def _commit(self, commit: Commit) -> asyncio.Future[object]:
+        outcome: asyncio.Future[object] = self._tasks.loop.create_future()
+
+        def make() -> None:
+            result: object
+            try:
+                assert self._store
+                result = self._store.commit(commit.writes)
+            except Exception as error:
+                result = error
+            if not outcome.cancelled():
+                outcome.set_result(result)
+
+        if self._is_closed:  # Closing ends the job's bots, and that must not be stored as their crash.
+            raise EOFError
+        self._tasks.start(make)
+        return outcome
 
     async def _start_process(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         ours, theirs = socket.socketpair()
         with ours, theirs:
             self._process = subprocess.Popen(
                 # -P keeps a `functions` folder of the user's off the path.
-                [sys.executable, "-P", "-m", __name__, str(theirs.fileno())],
+                [sys.executable, "-P", "-c", _MAIN, str(theirs.fileno())],
                 stdin=subprocess.PIPE,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C is for the server.
@@ -104,36 +142,3 @@ class Worker:
             with self._process:
                 self._process.kill()
         self._process = self._streams = None
-
-
-def _framed(message: bytes) -> bytes:
-    return len(message).to_bytes(_LENGTH_BYTES) + message
-
-
-def _work(connection: socket.socket) -> None:
-    from gamecore import monitoring
-
-    calls = connection.makefile("rb")
-    while length := int.from_bytes(calls.read(_LENGTH_BYTES)):
-        call = calls.read(length)
-        try:
-            function, arguments = pickle.loads(call)
-            results = pickle.dumps([function(*arguments)])
-        except Exception as error:
-            monitoring.log_failure("Worker", error)
-            results = pickle.dumps([])
-        connection.sendall(_framed(results))
-
-
-def _end_when_input_closes() -> None:
-    """The system closes the pipe however the server ends."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    threading.Thread(target=_end_when_input_closes, daemon=True).start()
-    try:
-        _work(socket.socket(fileno=int(sys.argv[1])))
-    finally:
-        os._exit(0)  # Tidying up would checkpoint the store, which is for the server to do.

@@ -39,6 +39,7 @@ def play_hand_in_game(
     seed: str,
     limits: Limits,
     launcher: Launcher,
+    time_bank_ms: int = 0,
 ) -> WholeGame:
     """A bot that is broken, or passes a limit, loses. Raises ArenaFault, and then the game should be played again."""
 
@@ -57,7 +58,16 @@ def play_hand_in_game(
 
     contestants = [Contestant(name, player_of(name, folder) if folder else None) for name, folder in entries]
     try:
-        played = play_whole_game(game_id, contestants, terms, spec, rules, seed, game_time_ms=1000 * limits.game_time_s)
+        played = play_whole_game(
+            game_id,
+            contestants,
+            terms,
+            spec,
+            rules,
+            seed,
+            game_time_ms=1000 * limits.game_time_s,
+            time_bank_ms=time_bank_ms,
+        )
     finally:
         for _, player in contestants:
             if player:

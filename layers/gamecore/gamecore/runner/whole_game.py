@@ -60,13 +60,14 @@ def play_whole_game(
     seed: str,
     *,
     game_time_ms: int | None = None,
+    time_bank_ms: int = 0,
 ) -> WholeGame:
     """The bots are asked one at a time, so none thinks on another's clock. A player that faults is stopped.
 
     `game_time_ms` limits all of a bot's moves together, beside the clock of each. Only a player's Fault costs its seat
     the game. Any other exception, such as ArenaFault, stops every player and is raised here: play the game again.
     """
-    seats = [Seat(name, "bot" if player else "house") for name, player in contestants]
+    seats = [Seat(name, "bot" if player else "house", bank_ms=time_bank_ms) for name, player in contestants]
     game = Game.start(game_id, terms, seats, spec.state_type.start(rules, seed, len(seats)), _CLOCK.now())
     try:
         return _Table(game, contestants, game_time_ms).play()
