@@ -11,7 +11,8 @@ from tests.support.client import starter_path, write_bot
 
 
 def test_every_public_name_exists_and_no_other():
-    assert [name for name in croupier.__all__ if not isinstance(getattr(croupier, name), type)] == ["option"]
+    functions = [name for name in croupier.__all__ if not isinstance(getattr(croupier, name), type)]
+    assert functions == ["imagine", "new_game", "option"]
     assert not hasattr(croupier, "MOVES")
 
 

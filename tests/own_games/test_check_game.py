@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from croupier.cli import app
 from gamecore.catalog import GAMES
-from gamecore.kit.conformance import PROMISES, Trial, keeping, parts, rules, secrecy, sending, try_promise
+from gamecore.kit.conformance import PROMISES, Trial, imagining, keeping, parts, rules, secrecy, sending, try_promise
 from tests.support.own_game import install_game
 
 WORDS = {check: promise for promise, check in PROMISES.items()}
@@ -82,6 +82,14 @@ FAULTS = [
     (parts.house_bots_move_legally, "house.competition gave", ("house.py", "return DARE if", "return FOLD if")),
     (parts.the_starter_plays, "The starter gave", ("starter.py", '"DARE"', '"FOLD"')),
     (parts.games_can_be_drawn, "IndexError", ("drawing.py", "view.cards[seat]", "view.cards[seat + 1]")),
+    (imagining.imagined_states_agree, "sees card=", ("lab.py", "[view.card - 1]", "[]")),
+    (imagining.imagined_states_agree, "from `luck`", ("lab.py", "imagined_seed(luck,", "imagined_seed(Random(),")),
+    (imagining.actions_and_observations_fit, "values before", ("lab.py", "float(view.dared)", "*[1] * view.dared")),
+    (imagining.actions_and_observations_fit, "not from 0 to 1", ("lab.py", "view.card / HIGHEST_CARD", "view.card")),
+    (imagining.actions_and_observations_fit, "check refuses", ("lab.py", " if move in view.legal_moves else None", "")),
+    (imagining.actions_and_observations_fit, "actions lacks", ("lab.py", "(SHOW, DARE, FOLD)", "(SHOW, DARE)")),
+    (imagining.actions_and_observations_fit, "twice", ("lab.py", "(SHOW, DARE, FOLD)", "(SHOW, SHOW, DARE, FOLD)")),
+    (imagining.actions_and_observations_fit, "is not sent", ("lab.py", "tuple(view.scores)", "(0, 0)")),
 ]
 
 

@@ -31,6 +31,13 @@ class _CheckedMove(WireMove):
                 given = f"{to_snake(fault.place)}={fault.value!r}" if fault.place else "these values"
                 raise TypeError(f"{kind.__name__} can't take {given}. {fault.reason}.") from None
 
+    # By what they mean, so that a field left out equals its default, and a move is found among the legal ones.
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self.to_move() == other.to_move()
+
+    def __hash__(self) -> int:
+        return hash(self.to_move())
+
 
 @cache
 def _keywords(kind: type[WireMove]) -> set[str | None]:

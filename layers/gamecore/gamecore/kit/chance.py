@@ -3,10 +3,11 @@
 import hashlib
 import hmac
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
-from typing import TypeVar
+from random import Random
+from typing import Any, TypeVar
 
 STREAM_VERSION = 1
 _WORD_VALUES = 2**32
@@ -23,6 +24,21 @@ def block(seed: str, label: str, number: int = 0) -> bytes:
     return hmac.digest(bytes.fromhex(seed), f"croupier/{STREAM_VERSION}/{label}/{number}".encode(), "sha256")
 
 
+class _ImaginedSeed(str):
+    shown: Mapping[str, Sequence[Any]]
+
+
+def imagined_seed(luck: Random, shown: Mapping[str, Sequence[Any]]) -> str:
+    """A seed for `lab.imagine`. For each label, `shown` has its Stream's first results, with None for a hidden one.
+
+    The streams give those results, and all others uniformly from what is still possible.
+    """
+    # Games cache what they derive from a seed, so seeds that show different things must differ.
+    seed = _ImaginedSeed(hashlib.sha256(luck.randbytes(32) + repr(shown).encode()).hexdigest())
+    seed.shown = shown
+    return seed
+
+
 class Stream:
     """Each label gives an independent stream, so one deal can be derived without those before it."""
 
@@ -30,8 +46,11 @@ class Stream:
         self._words: Iterator[int] = (
             word for number in count() for word in struct.unpack(">8I", block(seed, label, number))
         )
+        self._shown = list(seed.shown.get(label, ())) if isinstance(seed, _ImaginedSeed) else []
 
     def below(self, bound: int) -> int:
+        if self._shown and (result := self._shown.pop(0)) is not None:
+            return int(result)
         # Words past the last whole multiple of the bound would favour small results.
         limit = _WORD_VALUES - _WORD_VALUES % bound
         while (word := next(self._words)) >= limit:
@@ -41,7 +60,22 @@ class Stream:
     def draw(self, items: Sequence[T], how_many: int) -> tuple[T, ...]:
         """The first items of a Fisher-Yates shuffle."""
         pile = list(items)
+        if self._shown:
+            return self._draw_around_shown(pile, how_many)
         for place in range(how_many):
             other = place + self.below(len(pile) - place)
             pile[place], pile[other] = pile[other], pile[place]
         return tuple(pile[:how_many])
+
+    def _draw_around_shown(self, pile: list[T], how_many: int) -> tuple[T, ...]:
+        shown, later = self._shown[:how_many], self._shown[how_many:]
+        known = [item for item in shown if item is not None]
+        for item in known:
+            if item not in pile:
+                fault = "is shown more often than it exists" if known.count(item) > 1 else "is not in the game"
+                raise ValueError(f"{item!r} {fault}.")
+            pile.remove(item)
+        self._shown = []
+        drawn = iter(self.draw(pile, how_many - len(known)))
+        self._shown = later
+        return (*[next(drawn) if item is None else item for item in shown], *drawn)

@@ -8,6 +8,8 @@ from typing import Any, Literal, Self
 from .state import Move
 from .wire import PascalModel, PascalRequest
 
+BOT_SEATS = 2  # The bot API has no larger table.
+
 GameStatus = Literal["RUNNING", "WON", "WON_BY_TIMEOUT", "LOST", "LOST_BY_TIMEOUT", "DRAWN"]
 EndReason = Literal["FINISHED", "TIMEOUT", "RESIGNED", "DISQUALIFIED", "VOID"]
 

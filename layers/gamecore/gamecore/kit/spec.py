@@ -7,10 +7,11 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
     from .game_wire import WireGame
+    from .lab import Lab
     from .state import AnyState
     from .style import Style
 
@@ -26,6 +27,7 @@ class GameSpec:
     starter.py   the bot that `croupier new` writes, and if it likes starter.js, which defines `move(view)`
     styles.toml  the default styles
     checks.py    `CHECKS`, what `croupier check-game` must be told
+    lab.py       optional: a `Lab`, for `croupier.imagine` and `croupier.rl`
     page.js      optional: it draws the game on the page, and drawing.py may then have `draw_step` alone
     """
 
@@ -57,6 +59,10 @@ class GameSpec:
     def wire(self) -> "WireGame":
         wire: WireGame = self.part("wire").WIRE
         return wire
+
+    @cached_property
+    def lab(self) -> "Lab | None":
+        return cast("Lab | None", self.optional_part("lab"))
 
     @cached_property
     def draw_view(self) -> Callable[[Any, Sequence[str]], str] | None:

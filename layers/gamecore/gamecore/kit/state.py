@@ -92,6 +92,12 @@ class State(ABC, Generic[RulesT, MoveT, ViewT]):
 AnyState = State[Any, Any, Any]
 
 
+def past_interludes(state: AnyState) -> AnyState:
+    while (following := state.resume()) is not None:
+        state = following
+    return state
+
+
 def require_range(rule: str, value: int, low: int, high: int) -> None:
     if not low <= value <= high:
         raise ValueError(f"{rule} must be from {low:,} to {high:,}, not {value:,}")

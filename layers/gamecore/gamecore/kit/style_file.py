@@ -8,9 +8,10 @@ from typing import Any, Protocol
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from .names import name_among
+from .rules import checked_rules, refuse_booleans
 from .state import AnyState
 from .style import MAX_ID, Style
-from .validation import adapter, first_fault
+from .validation import first_fault
 
 MAX_FILE_BYTES = 100_000
 MAX_STYLES = 100  # One commit.
@@ -79,30 +80,18 @@ def _style(written: dict[str, Any], games: Mapping[str, _Game]) -> Style:
     known = fields(games[game].state_type.rules_type) if game else ()
     if misplaced := written.keys() & {rule.name for rule in known} - _Entry.model_fields.keys():
         raise ValueError(f"{min(misplaced)} is a rule, so write it as rules = {{ {min(misplaced)} = ... }}")
-    _refuse_booleans(written, allowed=set())
+    refuse_booleans(written, allowed=set())
     entry = _Entry.model_validate(written)
     if game is None:
         raise ValueError(f"game must be one of {', '.join(games)}, not {entry.game!r}")
     prize = 2 * entry.stake if entry.prize is None else entry.prize
     if prize > 2 * entry.stake:
         raise ValueError(f"the prize ({prize}) may be at most twice the stake ({entry.stake})")
-    if unknown := entry.rules.keys() - {rule.name for rule in known}:
-        choices = ", ".join(rule.name for rule in known) or "none"
-        raise ValueError(f"{game} has no rule {min(unknown)!r}; it has {choices}")
-    _refuse_booleans(entry.rules, allowed={rule.name for rule in known if isinstance(rule.default, bool)})
-    chosen = {rule: value.strip().lower() if isinstance(value, str) else value for rule, value in entry.rules.items()}
-    rules = asdict(adapter(games[game].state_type.rules_type).validate_python(chosen))
+    rules = asdict(checked_rules(game, games[game].state_type.rules_type, entry.rules))
     name = " ".join((entry.name or "").split()) or f"Style {entry.id}"
     if not name.isprintable():
         raise ValueError("the name has a character that can't be printed")
     return Style(entry.id, game, name, entry.stake, prize, entry.move_time_ms, rules)
-
-
-def _refuse_booleans(values: dict[str, Any], allowed: set[str]) -> None:
-    # Pydantic would take them for 0 and 1.
-    for name, value in values.items():
-        if isinstance(value, bool) and name not in allowed:
-            raise ValueError(f"{name!r} can't be true or false")
 
 
 def _reason(error: ValueError) -> str:

@@ -19,6 +19,7 @@ from gamecore.kit.state import IllegalMove, State, require_range
 HIT, STAND, DOUBLE = ACTIONS = ("HIT", "STAND", "DOUBLE")
 FEWEST_CARDS = 20  # No deal starts with fewer in the shoe.
 MAX_STACK = 2**31 - 1  # Clients read a stack as a signed 32-bit integer, so winnings stop here.
+SHOE_LABEL = "blackjack"
 
 _SEATS = (0, 1)
 _OPENING = 4  # Player, dealer (up), player, dealer (face down).
@@ -126,7 +127,7 @@ def dealer_draws(cards: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=256)
 def shuffled_shoe(seed: str, packs: int) -> Cards:
-    return Stream(seed, "blackjack").draw(PACK * packs, len(PACK) * packs)
+    return Stream(seed, SHOE_LABEL).draw(PACK * packs, len(PACK) * packs)
 
 
 def _finish(player: Cards, dealer: Cards, rest: Cards) -> tuple[Cards, DealResult]:
@@ -181,7 +182,7 @@ class Blackjack(State[BlackjackRules, BlackjackMove, BlackjackView]):
     def movers(self) -> frozenset[int]:
         if self.outcome is not None:
             return frozenset()
-        return frozenset(seat for seat in _SEATS if self._hand(self.deal, seat).result is None)
+        return frozenset(seat for seat in _SEATS if self.hand(self.deal, seat).result is None)
 
     @property
     def outcome(self) -> Outcome | None:
@@ -243,9 +244,9 @@ class Blackjack(State[BlackjackRules, BlackjackMove, BlackjackView]):
 
     def view(self, seat: int) -> BlackjackView:
         shoe, place, play = self._shoe, self.deal.place, self.deal.plays[seat]
-        deal_number, hand = self.deal_number, self._hand(self.deal, seat)
+        deal_number, hand = self.deal_number, self.hand(self.deal, seat)
         if hand.result is None:
-            last = Hand() if self.previous is None else self._hand(self.previous, seat)
+            last = Hand() if self.previous is None else self.hand(self.previous, seat)
         else:
             # The first to finish waits at the start of the next deal, as far as its own cards took it.
             deal_number, place, play = deal_number + 1, place + hand.cards_used, Play(play.stack + hand.net)
@@ -290,9 +291,9 @@ class Blackjack(State[BlackjackRules, BlackjackMove, BlackjackView]):
         return shuffled_shoe(self.seed, self.rules.packs)
 
     def _hands(self, deal: Deal) -> tuple[Hand, ...]:
-        return tuple(self._hand(deal, seat) for seat in _SEATS)
+        return tuple(self.hand(deal, seat) for seat in _SEATS)
 
-    def _hand(self, deal: Deal, seat: int) -> Hand:
+    def hand(self, deal: Deal, seat: int) -> Hand:
         play = deal.plays[seat]
         if not play.bet:
             return Hand()

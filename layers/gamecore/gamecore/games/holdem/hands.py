@@ -19,9 +19,13 @@ def dealer_of(deal_number: int) -> int:
     return (deal_number - 1) % 2
 
 
+def deal_label(deal_number: int) -> str:
+    return f"holdem/{deal_number}"
+
+
 @lru_cache(maxsize=1024)
 def deal_cards(seed: str, deal_number: int) -> DealCards:
-    cards = Stream(seed, f"holdem/{deal_number}").draw(PACK, 9)
+    cards = Stream(seed, deal_label(deal_number)).draw(PACK, 9)
     dealer, big_blind = cards[:2], cards[2:4]
     return DealCards((dealer, big_blind) if dealer_of(deal_number) == 0 else (big_blind, dealer), cards[4:])
 

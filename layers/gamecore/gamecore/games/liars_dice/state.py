@@ -111,11 +111,15 @@ class Round:
         return tuple(SeatBid(seat, *bid) for seat, bid in zip(cycle(self.turn_order), self.bids))
 
     def dice(self, seed: str, seat: int) -> Dice:
-        stream = Stream(seed, f"liars_dice/{self.number}/{seat}")
+        stream = Stream(seed, dice_label(self.number, seat))
         return tuple(stream.below(FACES) + 1 for _ in range(self.dice_counts[seat]))
 
     def all_dice(self, seed: str) -> tuple[Dice, ...]:
         return tuple(self.dice(seed, seat) for seat in range(len(self.dice_counts)))
+
+
+def dice_label(round_number: int, seat: int) -> str:
+    return f"liars_dice/{round_number}/{seat}"
 
 
 def matching(dice: Dice, face: int, ones_wild: bool) -> int:

@@ -5,11 +5,12 @@ from random import Random
 from typing import Any
 
 from gamecore.kit.drawing import step_lines
+from gamecore.kit.game_wire import BOT_SEATS
 from gamecore.kit.replay import replay
 
 from .playout import Action, Playout
 from .secrecy import NAMES
-from .sending import BOT_SEATS, over_the_wire, wire_state
+from .sending import over_the_wire, wire_state
 from .trial import Trial, is_running, legal, require
 
 _STARTER_GAMES = 4

@@ -6,10 +6,11 @@ from random import Random
 from typing import Any
 
 from gamecore.kit.chance import block
+from gamecore.kit.game_wire import BOT_SEATS
 
 from .checks import SPECTATOR, Viewer
 from .playout import Playout
-from .sending import BOT_SEATS, spectator_json, wire_state
+from .sending import spectator_json, wire_state
 from .trial import Broken, Trial, answer, require
 
 NAMES = tuple(f"player{seat}" for seat in range(100))

@@ -1,37 +1,23 @@
 """Promises about what goes over the wire."""
 
 import json
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import asdict, is_dataclass
 from typing import Any
 
+from gamecore.kit.game_wire import BOT_SEATS
+from gamecore.kit.seat_view import seat_view
 from gamecore.kit.spec import GameSpec
 from gamecore.kit.state import Move
 from gamecore.kit.wire import read
 
 from .trial import Trial, answer, legal, require
 
-BOT_SEATS = 2  # The bot API has no larger table.
-
 
 def wire_state(spec: GameSpec, state: Any, seat: int) -> Any:
     """As the bot API would send it, with the clock stopped."""
     view = state.view(seat)
     require(is_dataclass(view), f"view({seat}) is a {type(view).__name__}, not a dataclass.")
-    ranks = state.outcome and state.outcome.ranks
-    status = "RUNNING" if not ranks else "DRAWN" if ranks[0] == ranks[1] else "WON" if ranks[seat] == 1 else "LOST"
-    common = {
-        "game_id": 2,
-        "game_status": status,
-        "end_reason": "FINISHED" if ranks else None,
-        "is_mover": seat in state.movers,
-        "mandatory_response": True,
-        "response_deadline": "2030-01-01T00:00:00.000Z",
-        "time_left_ms": 10_000,
-        "move_number": 1,
-        "opponent_id": "opponent",
-        "seed_hash": "0" * 64,
-    }
-    return spec.wire.state.model_validate({field.name: getattr(view, field.name) for field in fields(view)} | common)
+    return seat_view(spec, state, seat)
 
 
 def spectator_json(spec: GameSpec, state: Any, *, revealed: bool) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from gamecore.kit.faults import in_one_line
 
-from . import keeping, parts, rules, secrecy, sending
+from . import imagining, keeping, parts, rules, secrecy, sending
 from .trial import Broken, Trial
 
 _PLAYABLE = "Random games end, at every seat count and in every style"
@@ -25,6 +25,8 @@ PROMISES: dict[str, Callable[[Trial], None]] = {
     "The house bots move legally": parts.house_bots_move_legally,
     "The starter bot plays whole games": parts.the_starter_plays,
     "Every state can be drawn": parts.games_can_be_drawn,
+    "With a lab.py, an imagined state gives back its view": imagining.imagined_states_agree,
+    "With a lab.py, actions and observations keep their shape": imagining.actions_and_observations_fit,
 }
 _MOST_EXAMPLE_LINES = 300
 

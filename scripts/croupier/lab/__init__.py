@@ -1,0 +1,1 @@
+"""The rules as a library: `croupier.new_game` and `croupier.imagine`."""

@@ -1,0 +1,70 @@
+"""From what an author passes to a game, its rules and its lab.py."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from hashlib import sha256
+from operator import index
+from random import Random, randbytes
+from typing import Any
+
+from gamecore.catalog import GAMES, NoSuchGame, game_named
+from gamecore.kit.game_wire import GameState
+from gamecore.kit.lab import Imagined, Lab
+from gamecore.kit.rules import checked_rules
+from gamecore.kit.spec import GameSpec
+
+
+@cache
+def spec_named(game: str) -> GameSpec:
+    if not isinstance(game, str):
+        raise TypeError(f"A game is given by its name, not by a {type(game).__name__}: one of {', '.join(GAMES)}.")
+    try:
+        return game_named(game)
+    except NoSuchGame as error:
+        raise ValueError(str(error)) from None
+
+
+def lab_of(spec: GameSpec) -> Lab:
+    if spec.lab is None:
+        raise ValueError(f"The game {spec.name} has no lab.py, which imagine and rl need. Its author can add one.")
+    return spec.lab
+
+
+def rules_from(spec: GameSpec, given: Mapping[str, Any]) -> Any:
+    """The free style's, but for those given."""
+    if not given:
+        return _free_rules(spec)
+    return checked_rules(spec.name, spec.state_type.rules_type, {**spec.styles[spec.free_style].rules, **given})
+
+
+def seed_from(seed: int | str | None) -> str:
+    """A record's seed stays as it is, so that it deals the same cards."""
+    if seed is None:
+        return randbytes(32).hex()
+    if isinstance(seed, str) and re.fullmatch(r"[0-9a-fA-F]{64}", seed.strip()):
+        return seed.strip().lower()
+    if not hasattr(seed, "__index__"):
+        raise ValueError(f"A seed is a whole number, or the 64 hex digits of a record's, not {seed!r:.80}.")
+    return sha256(b"%d" % index(seed)).hexdigest()
+
+
+def imagined_from(view: GameState, rules: Mapping[str, Any], luck: Random) -> Imagined:
+    spec = spec_of_view(type(view))
+    if view.end_reason not in (None, "FINISHED") or view.game_status.endswith("TIMEOUT"):
+        raise ValueError(f"This view's game was cut short ({view.end_reason or 'TIMEOUT'}), so no position gives it.")
+    return lab_of(spec).imagine(view, rules_from(spec, rules), luck)
+
+
+@cache
+def spec_of_view(kind: type) -> GameSpec:
+    # A view's own game is loaded already, so looking there first loads no other.
+    for spec in sorted(GAMES.values(), key=lambda spec: not kind.__module__.startswith(f"{spec.package}.")):
+        if issubclass(kind, spec.wire.state):
+            return spec
+    raise TypeError(f"A view is needed, as a bot's move(view) gets it, not a {kind.__name__}.")
+
+
+@cache
+def _free_rules(spec: GameSpec) -> Any:
+    return spec.rules_of(spec.styles[spec.free_style].rules)
