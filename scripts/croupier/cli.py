@@ -19,6 +19,7 @@ from .commands import (
     play,
     register,
     replay,
+    review,
     serve,
     submit,
     verify,
@@ -39,7 +40,22 @@ def _group() -> None:
 
 
 # As a newcomer meets them.
-for command in (demo, serve, new, match, register, play, submit, replay, verify, export, admin, new_game, check_game):
+for command in (
+    demo,
+    serve,
+    new,
+    match,
+    register,
+    play,
+    submit,
+    replay,
+    review,
+    verify,
+    export,
+    admin,
+    new_game,
+    check_game,
+):
     app.add_typer(command.app)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from croupier.text import printable
 from gamecore.catalog import GAMES
+from gamecore.errors import CroupierError
 from gamecore.kit.drawing import aside, step_lines
 from gamecore.referee.record import EndedRecord, Record
 
@@ -28,6 +29,16 @@ def draw_record(record: Record) -> Iterator[str]:
             yield "\n".join(lines)
         before = step.state
     yield f"\n{_result(record, names)}"
+
+
+def draw_deal(record: Record, number: int) -> Iterator[str]:
+    """The heading, and one deal or round, from 1. A drawing sets each off with a blank line."""
+    heading, *rest = "\n".join(draw_record(record)).split("\n\n")
+    ended = len(with_seed(record)[0].deals)
+    if not 1 <= number <= ended:
+        has = f"deals or rounds 1 to {ended}" if ended else "no deal or round that ended"
+        raise CroupierError(f"Game {record.game_id} has {has}. Leave out --deal to see all of it.")
+    yield from (heading, f"\n{rest[number - 1]}")
 
 
 def _names(record: Record) -> list[str]:

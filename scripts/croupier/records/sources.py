@@ -20,22 +20,32 @@ _GAME_URL = re.compile(r"(.+?)/(?:arena|#)/games/([0-9]+)(?:/[0-9]*)?([?#].*)?")
 _http = cache(http_client)
 
 
+class Located(NamedTuple):
+    record: Record
+    arguments: tuple[str, ...]  # Those that name it to `croupier replay`.
+
+
 class ServedGame(NamedTuple):
     server: str
     game_id: str
 
 
 def find_records(sources: Iterable[str], server: str, bot_id: str | None = None) -> Iterator[Record]:
+    return (located.record for located in locate_records(sources, server, bot_id))
+
+
+def locate_records(sources: Iterable[str], server: str, bot_id: str | None = None) -> Iterator[Located]:
     """Those of the sources, and then all of the bot's."""
     for source in sources:
         yield from _records_at(source, server)
     if bot_id is not None:
-        yield from fetch_bot_records(_http(server), server, bot_id.strip())
+        for record in fetch_bot_records(_http(server), server, bot_id.strip()):
+            yield _served(record, server, record.game_id)
 
 
 def find_record(source: str, server: str, game_id: int | None = None) -> Record:
     """`game_id` chooses among several."""
-    records = (record for record in _records_at(source, server) if game_id in (None, record.game_id))
+    records = (record for record, _ in _records_at(source, server) if game_id in (None, record.game_id))
     first = next(records, None)
     if first is None:
         raise CroupierError(f"{source} has no game {game_id}. `croupier verify` lists the games that it has.")
@@ -62,15 +72,23 @@ def game_on_server(source: str, server: str) -> ServedGame | None:
     return ServedGame(clean_url(url[1]), url[2]) if url else None
 
 
-def _records_at(source: str, server: str) -> Iterator[Record]:
+def _served(record: Record, server: str, game_id: int | str) -> Located:
+    return Located(record, (f"{server}/arena/games/{game_id}",))
+
+
+def _records_at(source: str, server: str) -> Iterator[Located]:
     typed, path = source.strip(), Path(source)
     if served := game_on_server(source, server):
-        yield fetch_record(_http(served.server), *served)
+        yield _served(fetch_record(_http(served.server), *served), *served)
     elif "://" in typed or not typed:
         raise CroupierError(f"{source!r} is not a record's URL, which ends like /arena/games/1234, nor an id or file.")
     else:
         for file in _files_at(path):
-            yield from read_records(file)
+            # A name that would be taken for an option or an id.
+            name = f"./{file}" if re.match(r"-|\d+$", str(file)) else str(file)
+            for record in read_records(file):
+                is_named_for_it = file.name == f"game-{record.game_id}.json"
+                yield Located(record, (name,) if is_named_for_it else (name, "--id", str(record.game_id)))
 
 
 def _files_at(path: Path) -> list[Path]:

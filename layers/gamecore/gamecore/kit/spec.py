@@ -28,6 +28,7 @@ class GameSpec:
     styles.toml  the default styles
     checks.py    `CHECKS`, what `croupier check-game` must be told
     lab.py       optional: a `Lab`, for `croupier.imagine` and `croupier.rl`
+    review.py    optional: what each deal cost a seat, as `kit.review` says
     page.js      optional: it draws the game on the page, and drawing.py may then have `draw_step` alone
     """
 
