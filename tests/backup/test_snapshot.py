@@ -17,6 +17,7 @@ from gamecore.arena.storage.database import create
 from gamecore.errors import CroupierError
 from gamecore.referee.game import Game
 from gamecore.store.base import Put
+from tests.arena.tournaments.test_tournaments import join, tournament
 from tests.backup.crowd import Crowd
 from tests.support.world import play_out
 
@@ -163,6 +164,23 @@ def test_a_timeout_that_is_applied_long_after_its_deadline_is_not_missed(sqlite_
     table = LiveTable(sqlite_world, lambda: None, lambda: next(queries) == 9 and forgotten[0].poll())
     rows = copy_of(table, sqlite_world.clock)
     assert Counter(row.key.partition for row in rows)["ended"] == 2
+    assert is_a_moment_of(sqlite_world, rows)
+
+
+@pytest.mark.parametrize("ruling", ["void", "disqualify"])
+def test_a_ruling_is_saved_with_the_ratings_that_it_changed(sqlite_world, copy_of, ruling):
+    ann, bob, _ = tournament(sqlite_world)
+    game_id, _ = (play_out([join(ann), join(bob)])[0]["GameId"] for _ in range(2))
+    director, queries = sqlite_world.arena.director, iter(range(1000))
+
+    def rule():
+        if next(queries) == 9:
+            director.void("cup", game_id) if ruling == "void" else director.set_disqualified("cup", "ann", True)
+
+    rows = copy_of(LiveTable(sqlite_world, lambda: None, rule), sqlite_world.clock)
+    assert {row.key for row in rows if row.kind == "leaderboard"} == {
+        item.key for item in sqlite_world.store.query(*keys.leaderboard("four_in_a_row"))
+    }
     assert is_a_moment_of(sqlite_world, rows)
 
 

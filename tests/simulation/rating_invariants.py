@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pytest
 from openskill.models import PlackettLuce
 
 from tests.simulation.attendance import REAL_MOVES, effort
@@ -11,7 +12,7 @@ _RESULTS = ("wins", "draws", "losses")
 
 
 class RatingsMoveOnce(Invariant):
-    """A rated game moves its ratings in the commit that settles it, and nothing else moves any."""
+    """A rated game moves its ratings in the commit that settles it, and only a ruling moves them back."""
 
     def __init__(self, sim):
         super().__init__(sim)
@@ -19,6 +20,8 @@ class RatingsMoveOnce(Invariant):
         self._users = {account.id: account.user_key for account in sim.accounts}
         self._rated = set()  # Games.
         self._due = {}  # By bot and game: openskill's rating, and a count of results.
+        self._moved = {}  # By rated game, for each bot that it moved: its ratings before and after, and its result.
+        self._ruled_out = set()
 
     def after_commit(self, changes):
         for game in games_in(changes, self.ledger, new=True):
@@ -33,10 +36,40 @@ class RatingsMoveOnce(Invariant):
             stopped = any(reason in ("void", "disqualified") for _, _, reason in game.forfeits)
             if game.id in self._rated and not stopped:
                 self._rate(game)
+        for change in changes:
+            if change.kind == "rated" and change.before:
+                self._follow_ruling(self.ledger.games[int(change.key.sort)])
         if settled or any(change.kind == "ratings" for change in changes):
             stored = {(item["bot_id"], key.sort): _record(item) for key, item in self.ledger.items["ratings"].items()}
             due = {key: (rating.mu, rating.sigma, results) for key, (rating, results) in self._due.items()}
-            assert stored == due, "The ratings are not what the rated games give."
+            due = {key: pytest.approx(record, abs=1e-9) for key, record in _flat(due).items() if any(record[2:])}
+            assert _flat(stored) == due, "The ratings are not what the rated games give."
+
+    def at_rest(self):
+        ruled_out = {game_id for game_id in self._moved if self._is_ruled_out(self.ledger.games[game_id])}
+        assert self._ruled_out == ruled_out, "The ratings are not what the host's rulings give."
+
+    def _is_ruled_out(self, game):
+        if not game.in_tournament:
+            return False
+        cup = self.ledger.tournament
+        teams = [cup["teams"][team] for team in self.ledger.teams_in(game)]
+        return game.id in cup.get("voided", ()) or any(team.get("disqualified") for team in teams)
+
+    def _follow_ruling(self, game):
+        """Divides each rating's distribution by what the game multiplied it by, or multiplies it again."""
+        is_out = self._is_ruled_out(game)
+        assert is_out != (game.id in self._ruled_out), "The ratings are not what the host's rulings give."
+        self._ruled_out ^= {game.id}
+        sign = -1 if is_out else 1
+        for name, old, new, result in self._moved[game.id]:
+            rating, results = self._due[name, game.name]
+            terms = [(each.mu, weight / each.sigma**2) for each, weight in ((rating, 1), (new, sign), (old, -sign))]
+            precision = sum(weight for _, weight in terms)
+            mu = sum(mu * weight for mu, weight in terms) / precision
+            results = results + Counter({result: sign})
+            self._due[name, game.name] = self._model.rating(mu, precision**-0.5), results
+        self.sim.seen["rating_ruled_on"] += 1
 
     def _rate(self, game):
         before = [self._due.get((name, game.name)) or (self._model.rating(), Counter()) for name in game.names]
@@ -46,7 +79,9 @@ class RatingsMoveOnce(Invariant):
         for name, (old, results), [rating], taken in zip(game.names, before, after, points, strict=True):
             if not (empty and taken):
                 due = self._model.rating(rating.mu, old.sigma if empty else rating.sigma)
-                self._due[name, game.name] = due, results + Counter([_RESULTS[int(2 - 2 * taken)]])
+                result = _RESULTS[int(2 - 2 * taken)]
+                self._due[name, game.name] = due, results + Counter([result])
+                self._moved.setdefault(game.id, []).append((name, old, due, result))
         self.sim.seen["left_without_playing" if empty else "rated"] += 1
 
 
@@ -91,6 +126,10 @@ def _is_beaten_within(moves, state, seat):
         if beaten != (mover == seat):  # The mover has found what it wants.
             return beaten
     return bool(moves) and mover == seat
+
+
+def _flat(records):
+    return {key: (mu, sigma, *(results[name] for name in _RESULTS)) for key, (mu, sigma, results) in records.items()}
 
 
 def _record(item):

@@ -22,7 +22,7 @@ COVERED = {
     *("finished", "drawn", "timeout", "resigned"),
     *("cancelled", "expired", "move_repeated", "clocks_restarted", "watched", "rated"),
     *("tournament_games", "vanished", "resumed", "slow_moves", "NOT_ENTERED", "NO_GAMES_LEFT"),
-    *("extended", "closed_early", "voided", "disqualification", "reinstated"),
+    *("extended", "closed_early", "voided", "disqualification", "reinstated", "rating_ruled_on"),
     *("recounted", "awarded", "sealed", "unsealed"),
 }
 

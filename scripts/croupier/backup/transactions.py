@@ -80,6 +80,7 @@ def _keys_written_with(row: Row, mirror: Mirror) -> Iterator[Key]:
             game = decode(Game, row.data)
             if game.terms.tournament_id:
                 yield keys.progress(game.terms.tournament_id)
+                yield keys.rating_changes(game.terms.tournament_id, game.id)
             if game.ending:  # Perhaps too long ago to be among the latest.
                 yield keys.ended_game(None, game.ending.at, game.id)
         case "tables", _:
@@ -91,6 +92,9 @@ def _keys_written_with(row: Row, mirror: Mirror) -> Iterator[Key]:
         case "tournaments", _:
             tournament = decode(Tournament, row.data)
             yield keys.progress(tournament.id)
+            if not tournament.contest:  # A ruling changes its teams' ratings.
+                yield from (keys.rating_changes(tournament.id), keys.leaderboard(tournament.style.game))
+                yield from (keys.rating(team.bot_id) for team in tournament.teams if team.bot_id)
             for game_id in tournament.voided:
                 yield _whole(keys.game(game_id))
                 if (found := mirror.get(keys.game(game_id))) and (ending := decode(Game, found.data).ending):

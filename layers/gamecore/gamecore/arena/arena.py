@@ -97,4 +97,6 @@ class Arena:
         self.jobs = Jobs(
             context, self.versions, self.contests, self.tournaments, self.games, self.logs, self.styles, self.capacity
         )
-        self.director = Director(context, self.tournaments, self.pairing, self.games, self.deadlines, self.contests)
+        self.director = Director(
+            context, self.tournaments, self.pairing, self.games, self.deadlines, self.contests, self.ratings
+        )

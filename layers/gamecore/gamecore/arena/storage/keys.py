@@ -147,6 +147,10 @@ def progress(tournament_id: str, team_index: int | None = None) -> Key:
     return Key(f"cards#{tournament_id.lower()}", "" if team_index is None else f"{team_index:03}")
 
 
+def rating_changes(tournament_id: str, game_id: int | None = None) -> Key:
+    return Key(f"rated#{tournament_id.lower()}", "" if game_id is None else f"{game_id:010}")
+
+
 def master_seed(tournament_id: str) -> Key:
     return Key(f"master-seed#{tournament_id.lower()}", "seed")
 

@@ -12,6 +12,7 @@ from gamecore.arena.play.deadlines import Deadlines
 from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.refusals import BadTournament, UnknownGame
 from gamecore.arena.results.listings import list_as_ended
+from gamecore.arena.results.ratings import Ratings
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored, create
 from gamecore.kit.style import Style
@@ -47,9 +48,11 @@ class Director:
         games: GameStore,
         deadlines: Deadlines,
         contests: Contests,
+        ratings: Ratings,
     ) -> None:
         self._backend = context.backend
         self._contests = contests
+        self._ratings = ratings
         self._db = context.db
         self._clock = context.clock
         self._tournaments = tournaments
@@ -163,6 +166,7 @@ class Director:
             if ending := latest.value.ending:
                 if not latest.value.settled:  # Settling would list it again, as it was.
                     raise Unavailable("The game has ended, and could not be settled yet.")
+                writes += self._ratings.after_ruling(latest.value, counts=False)
                 self._db.commit([*writes, *list_as_ended(latest.value, ending, voided_later=True)])
             else:
                 stopped = latest.value.after_forfeit(frozenset(range(len(game.seats))), "void", self._clock.now())
@@ -173,7 +177,7 @@ class Director:
         self._contests.advance(tournament_id)
 
     def set_disqualified(self, tournament_id: str, name: str, disqualified: bool) -> Team:
-        """`name` is the team's or its bot's. Its running games end at once."""
+        """`name` is the team's or its bot's. Its running games end at once, and its others come off the ratings."""
         index = _index_of(self._tournaments.get(tournament_id), name)
 
         def attempt() -> tuple[Team, Progress]:
@@ -189,6 +193,9 @@ class Director:
             for fixture in progress.fixtures:
                 if fixture.points is None:
                     self._put_out(fixture.game_id, team)
+        if not self._tournaments.get(tournament_id).contest:  # Hand-ins' games are not rated.
+            for fixture in progress.fixtures:
+                self._rate_as_ruled(tournament_id, fixture.game_id)
         return team
 
     def waiting_teams(self, tournament: Tournament) -> set[int]:
@@ -232,6 +239,19 @@ class Director:
             tournament_id,
             *(id for other, id in sorted(rounds) if other.ladder_id == own.ladder_id and other > own),
         ]
+
+    def _rate_as_ruled(self, tournament_id: str, game_id: int) -> None:
+        def attempt() -> None:
+            game, stored = self._deadlines.current(game_id).value, self._tournaments.stored(tournament_id)
+            if game.ending and not game.settled:  # Settling would rate it afterwards.
+                raise Unavailable("A game has ended, and could not be settled yet.")
+            out = {team.bot_id for team in stored.value.teams if team.disqualified}
+            counts = game_id not in stored.value.voided and out.isdisjoint(seat.name for seat in game.seats)
+            if writes := self._ratings.after_ruling(game, counts=counts):
+                # Writing the tournament, unchanged, turns this back if another ruling has come in between.
+                self._db.commit([stored.put(stored.value), *writes])
+
+        self._db.retry(attempt)
 
     def _put_out(self, game_id: int, team: Team) -> None:
         def attempt() -> None:
