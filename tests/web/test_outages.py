@@ -117,6 +117,21 @@ def test_a_move_is_still_sent_after_the_person_turns_to_another_view(page, serve
     assert own_moves(page, server, game_id) == [{"Column": 3}]
 
 
+@pytest.mark.parametrize("treat", [refuse, lose_reply])
+def test_a_pressed_move_is_played_once_after_a_reload(page, server, treat):
+    game_id = sit_down(page, "four_in_a_row")
+    sent = spoil(page, "**/Api/MakeMove", treat)
+    shortcut(page, 4).click()
+    wait_for(page, sent, 1)
+    page.goto("about:blank")
+    page.unroute_all(behavior="ignoreErrors")
+    page.goto(f"/#/play/{game_id}")
+    expect_own_token(page, 4)
+    resign(page)
+    assert own_moves(page, server, game_id) == [{"Column": 3}]
+    assert page.evaluate("Object.keys(localStorage)") == ["croupier.login"]
+
+
 @pytest.mark.parametrize("answered", [0, 1], ids=["a slow server", "a dead connection"])
 def test_a_slow_move_is_left_open_and_gets_one_more_copy(page, server, answered):
     game_id = sit_down(page, "four_in_a_row")

@@ -15,6 +15,9 @@ const OVERDUE_MS = 500;
 
 const lastReported = saved("reported"); // So that a reload neither repeats a result nor skips one.
 
+/** The move that the arena has yet to answer, so that it is still sent after a reload. */
+export const pressedMove = (gameId) => saved(`move.${gameId}`);
+
 /** The second click of a double click must not press the button that has just taken the first one's place. */
 function ignoreStrayClicks(element) {
   let pressed;
@@ -70,19 +73,27 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
 
   async function move({ GameState: state, ErrorMessage }, view, deadline) {
     stage.say(ErrorMessage ?? [lastWords(view), h("strong", "Your move.")]);
-    const Move = await prompt(deadline + OVERDUE_MS - performance.now(), (send) => {
+    const pressed = pressedMove(state.GameId);
+    const earlier = pressed.get();
+    const controls = (send) => {
       stage.draw(view, { ...scene, send });
       return play.controls(state, send);
-    });
+    };
+    const isUnplayed = earlier?.MoveNumber === state.MoveNumber;
+    const Move = isUnplayed ? earlier.Move : await prompt(deadline + OVERDUE_MS - performance.now(), controls);
     clock.stop();
     stage.draw(view, scene);
     const poll = () => ask("PollForGameState", { MaximumWaitTime: 0 });
     if (!Move) return poll();
+    pressed.set({ Move, MoveNumber: state.MoveNumber });
     try {
-      return await ask("MakeMove", { Move, MoveNumber: state.MoveNumber });
+      const reply = await ask("MakeMove", { Move, MoveNumber: state.MoveNumber });
+      pressed.set(null);
+      return reply;
     } catch (error) {
       // A typed move may be one that the arena can't read. It is still the person's turn.
       if (!(error instanceof Refusal)) throw error;
+      pressed.set(null);
       return { ...(await poll()), ErrorMessage: error.message };
     }
   }

@@ -9,7 +9,7 @@ import { loading } from "../parts/states.js";
 import { Clock } from "../play/clock.js";
 import { callAs, savedLogin } from "../play/login.js";
 import { runningGames } from "../play/offers.js";
-import { takeTurns } from "../play/turns.js";
+import { pressedMove, takeTurns } from "../play/turns.js";
 
 const WHILE_WAITING = {
   PollForGameState: "Waiting for the arena. The game goes on when it answers.",
@@ -58,7 +58,10 @@ export async function seatView({ root, signal }, id) {
   const login = savedLogin();
   const games = login ? await runningGames(login, signal) : [];
   const PlayerKey = games.find((game) => game.GameId === Number(id))?.PlayerKey;
-  if (!PlayerKey) return location.replace(`#/games/${id}/end`);
+  if (!PlayerKey) {
+    pressedMove(id).set(null);
+    return location.replace(`#/games/${id}/end`);
+  }
   const record = await readRecord(id, signal, { urgent: true });
 
   const you = record.Players.indexOf(login.BotId);
@@ -93,5 +96,6 @@ export async function seatView({ root, signal }, id) {
   } finally {
     clock.stop();
   }
+  pressedMove(id).set(null);
   showEnd(stage, await readRecord(id, signal, { urgent: true }), you);
 }
