@@ -102,6 +102,15 @@ LEFTOVERS = {
     "the working directory": "found = not os.path.exists('bot.py'); os.chdir('lib')",
     "builtins": "import builtins; found = hasattr(builtins, 'mark'); builtins.mark = 1",
     "log handlers": "import logging; found = logging.root.handlers[:]; logging.basicConfig()",
+    "log filters": "import logging; log = logging.getLogger('a'); found = log.filters[:]; log.addFilter(bool)",
+    "the log level": "import logging; found = logging.root.level != 30; logging.basicConfig(level=10)",
+    "silenced logs": "import logging; found = not logging.root.isEnabledFor(50); logging.disable()",
+    "loggers": "import logging.config as c; c.dictConfig({'version': 1}); found = c.logging.getLogger('a').disabled",
+    "a rewrapped output": "import io; found = 0; sys.stdout = io.TextIOWrapper(sys.stdout.buffer)",
+    "a redirected output": "found = sys.stdout is not sys.__stdout__; sys.stdout = open('log', 'a')",
+    "a replaced print": "import builtins; found = print is id; builtins.print = id",
+    "the recursion limit": "found = sys.getrecursionlimit() == 9999; sys.setrecursionlimit(9999)",
+    "the collector": "import gc; found = not gc.isenabled(); gc.disable()",
     "a thread": "import threading as t; found = t.active_count() - 1; t.Thread(None, t.Event().wait, daemon=1).start()",
     "the start method": "found = 0\nimport multiprocessing\nmultiprocessing.set_start_method('spawn')",
 }
@@ -117,7 +126,7 @@ def test_nothing_is_left_from_one_game_for_the_next(tmp_path, place):
 
 def test_a_bot_that_leaves_nothing_keeps_its_process(tmp_path):
     _, printed = load(
-        write_bot(tmp_path, f"import os, random, numpy\nprint(os.getpid(), numpy.random.rand())\n{PLAIN}"), 3
+        write_bot(tmp_path, f"import logging, os, random, numpy\nprint(os.getpid(), numpy.random.rand())\n{PLAIN}"), 3
     )
     assert len(printed.split()) == 9
     assert len(set(printed.split())) == 3

@@ -7,10 +7,13 @@ import re
 import sys
 from collections.abc import Iterator
 from functools import cache
+from operator import is_not
 from pathlib import Path
 
 # What a bot does with these lasts as long as its process.
-_LASTING = re.compile(rb"(?m)^[ \t]*(from|import)\b.*\b(atexit|multiprocessing|signal|subprocess)\b")
+_LASTING = re.compile(
+    rb"(?m)^[ \t]*(from|import)\b.*\b(atexit|multiprocessing|signal|subprocess|logging(\.| import .*)config)\b"
+)
 _MEMORY_SLACK_BYTES = 16 << 20
 
 
@@ -23,7 +26,8 @@ class Leftovers:
         self._import_path = list(sys.path)
         self._libraries = set(sys.modules) - {module_name}
         self._environment = dict(os.environ)
-        self._shared_names = set(vars(builtins)), set(vars(sys))
+        self._shared = _shared_objects()
+        self._recursion_limit = sys.getrecursionlimit()
         self._first_peak_bytes = 0
         gc.freeze()
 
@@ -38,15 +42,15 @@ class Leftovers:
         own = self._own_modules()
         lasting, environment, logging = (any(found) for found in zip(*map(_habits, own.values()), strict=True))
         has_threads = len(sys._current_frames()) > 1
-        has_new_names = (set(vars(builtins)), set(vars(sys))) != self._shared_names
-        if lasting or has_threads or has_new_names or self._has_grown():
+        # Putting the old ones back would not do: a wrapper of sys.stdout closes the stream as it goes.
+        has_patches = len(shared := _shared_objects()) != len(self._shared) or any(map(is_not, shared, self._shared))
+        if lasting or has_threads or has_patches or self._has_grown():
             return False
         for name in own:  # The bot's file comes first, as it may still need the others.
             module = sys.modules.pop(name)
             package, _, attribute = name.rpartition(".")
-            getattr(sys.modules.get(package), "__dict__", {}).pop(
-                attribute, None
-            )  # A folder with no __init__.py stays.
+            # A folder with no __init__.py stays.
+            getattr(sys.modules.get(package), "__dict__", {}).pop(attribute, None)
             _empty(vars(module))
         sys.path[:] = self._import_path
         os.chdir(self._path.parent)
@@ -54,7 +58,9 @@ class Leftovers:
             os.environ.clear()
             os.environ.update(self._environment)
         if logging and "logging" in sys.modules:
-            _remove_log_handlers()
+            _reset_logging()
+        sys.setrecursionlimit(self._recursion_limit)
+        gc.enable()
         gc.collect()
         gc.freeze()  # What is left is the libraries', and searching it after every game would be slow.
         return True
@@ -81,6 +87,11 @@ class Leftovers:
         return peak_bytes > 1.25 * self._first_peak_bytes + _MEMORY_SLACK_BYTES
 
 
+def _shared_objects() -> list[object]:
+    """Those that a script may replace, such as `print` and `sys.stdout`."""
+    return [*vars(builtins).values(), *vars(sys).values()]
+
+
 @cache
 def _is_own(name: str, file: str, import_path: tuple[str, ...], first_import_path: tuple[str, ...]) -> bool:
     """Whether it was found in the bot's folder, or in one that the bot added to the path."""
@@ -102,7 +113,7 @@ def _source(file: str) -> bytes:
 
 @cache
 def _habits(file: str) -> tuple[bool, bool, bool]:
-    """Whether it leaves something that lasts, may change the environment, and may add log handlers."""
+    """Whether it leaves something that lasts, may change the environment, and may set up logging."""
     if file.endswith((".so", ".pyd")):  # An extension can't be loaded twice.
         return True, False, False
     source = _source(file)
@@ -115,9 +126,12 @@ def _empty(namespace: dict[str, object]) -> None:
         namespace.popitem()
 
 
-def _remove_log_handlers() -> None:
+def _reset_logging() -> None:
     logging = sys.modules["logging"]
+    logging.disable(logging.NOTSET)
+    logging.root.setLevel(logging.WARNING)
     for logger in logging.root, *logging.root.manager.loggerDict.values():
+        getattr(logger, "filters", []).clear()
         for handler in list(getattr(logger, "handlers", ())):
             if not isinstance(handler, logging.NullHandler):
                 logger.removeHandler(handler)
