@@ -132,6 +132,21 @@ def test_a_bot_that_leaves_nothing_keeps_its_process(tmp_path):
     assert len(set(printed.split())) == 3
 
 
+def test_numpy_generators_differ_from_each_other_and_in_workers_and_keep_a_given_seed(tmp_path):
+    source = f"""
+import os
+from numpy.random import PCG64, Generator, default_rng
+assert default_rng(seed=0).random() == Generator(PCG64(0)).random()
+for _ in range(2):
+    if not (worker := os.fork()):
+        print(default_rng().random())
+        os._exit(0)
+    os.waitpid(worker, 0)
+print(default_rng().random(), default_rng().random())
+{PLAIN}"""
+    assert len(set(load(write_bot(tmp_path, source))[1].split())) == 5
+
+
 OPTIONS = """
 from croupier import option
 print(option("share", 0.6), option("depth", 2), option("bluff", True), repr(option("book", "a")))

@@ -167,10 +167,11 @@ MONTE_CARLO = """
 import random, numpy
 from croupier import HoldemMove
 GAME = "holdem"
-mood = random.random() + numpy.random.rand()
+generator = numpy.random.default_rng()
+mood = random.random() + numpy.random.rand() + generator.random()
 def on_deal_end(deal):
     global mood
-    mood += deal.net * random.random()
+    mood += deal.net * random.random() + numpy.random.default_rng().random()
 def move(view):
     global mood
     mood += random.random() + numpy.random.rand() + len({"a", "bb", "ccc"}.pop())
