@@ -80,6 +80,7 @@ def test_a_python_bot_hears_of_every_deal_once(write_bot, stack):
     ("source", "kind", "reason"),
     [
         ("sys.exit(3)", "crash", "exited with status 3"),
+        ("def move(view): ...", "crash", "status 0. If it defines move(view), give its file as the bot"),
         ("os.kill(os.getpid(), 9)", "crash", "A signal ended it"),
         ("input(); print('thinking'); input()", "illegal_move", "'thinking', not a JSON object"),
         ("input(); print('[3]'); input()", "illegal_move", "'[3]', not a JSON object"),
@@ -102,6 +103,7 @@ def test_a_command_that_never_answers_runs_out_of_time(write_bot, monkeypatch, l
     monkeypatch.setattr(players, "START_TIME_S", 0)
     played = play_game(with_short_clock(house_match(write_bot(f"while True: {loop}"), PRACTISE, 40)), True, 1)
     assert [incident.kind for incident in played.result.incidents] == ["timeout"]
+    assert "end the line and flush it" in played.result.incidents[0].reason
     assert json.loads(played.record)["Reason"] == "TIMEOUT"
     assert len(played.outputs[0]) <= 64 * 1024
 

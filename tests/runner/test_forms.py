@@ -1,10 +1,13 @@
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 from gamecore.errors import CroupierError
+from gamecore.runner.faults import Fault
 from gamecore.runner.forms import read_program
+from gamecore.runner.players import player_for
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
 
@@ -84,6 +87,14 @@ def test_options_follow_the_path(typed, file, options):
         ({"a/croupier.toml": 'game = "holdem"\ncommand = [1]'}, "a", "gives no command"),
         ({"a/croupier.toml": 'game = "holdem"\ncomand = "sh"'}, "a", "unknown key, 'comand'"),
         ({"a/croupier.toml": 'game = "holdem"\ncommand = "./bot"'}, "a", "no program './bot'"),
+        ({"a/croupier.toml": 'game = "holdem"', "a/bot.py": ""}, "a", "Delete it to play bot.py"),
+        ({"a/croupier.toml": 'game = "holdem"\ncommand = "make && ./bot"'}, "a", "No shell runs a command, so '&&'"),
+        ({"a/croupier.toml": r'command = ".\target\bot.exe"'}, "a", "Write paths with /"),
+        ({"a/croupier.toml": r'command = ".\main.exe"'}, "a", "Write paths with /"),
+        ({}, "cmd:make; ./bot", "so ';' won't work"),
+        ({}, "cmd:sh bot.sh | tee log", r"so '\|' won't work"),
+        ({}, "cmd:sh bot.sh 2>log", "so '2>' won't work"),
+        ({}, "cmd: DEPTH=3 sh bot.sh", "so 'DEPTH=' won't work"),
         ({"a/croupier.toml": MANIFEST}, "a:depth=3", "Only a Python bot takes options"),
     ],
 )
@@ -92,3 +103,26 @@ def test_a_mistake_gets_one_line(files, typed, message):
     with pytest.raises(CroupierError, match=message) as raised:
         read_program(typed)
     assert "\n" not in str(raised.value)
+
+
+def test_a_shells_signs_may_be_quoted_or_inside_a_word():
+    words = r"""sh -c 'make && ./bot' "a \" | b" \; depth=3 a;b"""
+    write({"a/croupier.toml": f'game = "holdem"\ncommand = {json.dumps(words)}  # Not .\\bot.exe'})
+    for typed in f"cmd:{words}", "a":
+        assert read_program(typed).command == ("sh", "-c", "make && ./bot", 'a " | b', ";", "depth=3", "a;b")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("#!/bin/sh\r\ncat\r\n", "has Windows line endings"),
+        ("#!/absent/python\n", "starts with '#!/absent/python', which is not installed"),
+        ("cat\n", "start it with a #! line"),
+        (b"MZ\0\0", "is not a program for this machine"),
+    ],
+)
+def test_a_program_that_is_there_and_cannot_start_has_its_cause_named(content, cause):
+    write({"bot": content})
+    Path("bot").chmod(0o755)
+    with pytest.raises(Fault, match=f"^./bot .*{cause}"):
+        player_for(read_program("cmd:./bot")).begin(0)

@@ -16,7 +16,7 @@ from .programs import (
     read_command,
     read_file,
     read_folder,
-    require_installed,
+    require_runnable,
 )
 from .watchdog import Watchdog
 
@@ -35,7 +35,7 @@ def read_program(typed: str) -> Program:
     if isinstance(program, CommandProgram):
         if options:
             raise CroupierError(f"Only a Python bot takes options. Put them in the command in {shown}'s {MANIFEST}.")
-        require_installed(program)
+        require_runnable(program)
         return program
     return replace(program, options=_read_options(options) if options else ())
 

@@ -1,5 +1,6 @@
 """Starting a bot's process. A sandbox replaces this step, and the rest of the runner stays as it is."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -8,6 +9,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple, Protocol
+
+from .faults import Fault
 
 
 class Start(NamedTuple):
@@ -81,14 +84,31 @@ def open_process(start: Start, errors: int | None, shared: tuple[int, ...] = ())
         environment["PYTHONPATH"] = os.pathsep.join(
             str(Path(entry).absolute()) for entry in import_path.split(os.pathsep)
         )
-    return subprocess.Popen(
-        [program, *arguments],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=errors,
-        cwd=start.folder,
-        env=environment,
-        pass_fds=shared,
-        start_new_session=True,  # So that its own children end with it.
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # So that Ctrl-C on Windows passes it by.
-    )
+    try:
+        return subprocess.Popen(
+            [program, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            cwd=start.folder,
+            env=environment,
+            pass_fds=shared,
+            start_new_session=True,  # So that its own children end with it.
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # So that Ctrl-C on Windows passes it by.
+        )
+    except OSError as error:
+        if cause := _what_is_wrong(start.folder / program, error):
+            raise Fault("crash", f"{program} {cause}") from None
+        raise
+
+
+def _what_is_wrong(file: Path, error: OSError) -> str | None:
+    """With a program that is there, for which the system's own words mislead."""
+    if error.errno == errno.ENOEXEC:
+        return "is not a program for this machine. Build it here or, if it is a script, start it with a #! line."
+    with suppress(OSError), file.open("rb") as opened:
+        if error.errno == errno.ENOENT and (line := opened.readline(200)).startswith(b"#!"):
+            if line.endswith(b"\r\n"):
+                return "has Windows line endings. Save it with LF ones."
+            return f"starts with {line.decode(errors='replace').strip()!r}, which is not installed. Change that line."
+    return None

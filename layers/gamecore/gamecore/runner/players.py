@@ -17,7 +17,7 @@ from .faults import Fault
 from .host_settings import OPTIONS
 from .launch import Launch, Start, launch_plainly
 from .process import BotProcess
-from .programs import CommandProgram, Program, PythonProgram
+from .programs import MANIFEST, CommandProgram, Program, PythonProgram
 
 LOAD_TIME_S = 60
 START_TIME_S = 2
@@ -84,7 +84,10 @@ class CommandPlayer(Player):
 
     def wait(self, seconds: float) -> dict[str, Any]:
         assert self._process
-        answer = self._process.receive(time.monotonic() + seconds)
+        try:
+            answer = self._process.receive(time.monotonic() + seconds)
+        except Fault as fault:
+            raise Fault(fault.kind, f"{fault}{self._advice(fault)}") from None
         self._has_moved = True
         try:
             fields = from_json(answer.decode("utf-8-sig"), allow_inf_nan=False)
@@ -104,6 +107,19 @@ class CommandPlayer(Player):
         output = super().release()
         self.stop()
         return output
+
+    def _advice(self, fault: Fault) -> str:
+        """A command that never answers has most often misread the protocol."""
+        assert self._process
+        if self._has_moved:
+            return ""
+        if fault.kind == "timeout":
+            return " If it wrote a move, it must end the line and flush it."
+        if not self._process.has_exited_cleanly():
+            return ""
+        if any(word.endswith(".py") for word in self._start.command):
+            return f" If it defines move(view), give its file as the bot, with no command and no {MANIFEST}."
+        return " A command must keep reading its input, and answer each line."
 
 
 class PythonPlayer(Player):

@@ -56,6 +56,9 @@ class BotProcess:
             if not self._wait(deadline):
                 raise Fault("timeout", "It did not answer in time.")
 
+    def has_exited_cleanly(self) -> bool:
+        return self._child.process.poll() == 0
+
     def has_spoken(self) -> bool:
         """Whether it has written anything that has not been received."""
         self._read(0)

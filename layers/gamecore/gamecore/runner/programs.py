@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import shlex
 import shutil
 import tomllib
@@ -14,6 +15,10 @@ from gamecore.errors import CroupierError
 BOT_FILE = "bot.py"
 MANIFEST = "croupier.toml"
 _MAX_MANIFEST_BYTES = 16 * 1024
+_QUOTED = re.compile(r"""\\.|"(\\.|[^"\\])*"|'[^']*'""")
+_SHELL_SYNTAX = re.compile(r"&&|\|+|[;&](?!\S)|(?<!\S)\d?[<>]|^\w+=")
+# TOML takes the \b of ".\bot.exe" for a backspace.
+_WINDOWS_PATH = re.compile(r"""(?im)^[ \t]*command[ \t]*=[^'#\n]*?(?<!\\)\\(?!u[0-9a-f]{4})\w""")
 
 
 @dataclass(frozen=True)
@@ -65,11 +70,11 @@ def read_command(text: str, shown: str) -> CommandProgram:
     if not words:
         raise CroupierError('There is no command after "cmd:". Put it all in quotes, like "cmd:node bot.js".')
     program = CommandProgram(shown, Path.cwd(), words, None)
-    require_installed(program)
+    require_runnable(program)
     return program
 
 
-def require_installed(program: CommandProgram) -> None:
+def require_runnable(program: CommandProgram) -> None:
     """That this machine has what the command starts. Raises CroupierError."""
     name = program.command[0]
     beside = program.folder / name
@@ -109,6 +114,8 @@ def _read_manifest(path: Path, bot: str, shown: str) -> CommandProgram:
         words = _split(command) if isinstance(command, str) else command
     except CroupierError as error:
         raise CroupierError(f"{shown}: {error}") from None
+    if command is None and path.with_name(BOT_FILE).is_file():
+        raise CroupierError(f"{shown} gives no command. Delete it to play {BOT_FILE}, which names its own game.")
     if not (words and isinstance(words, list | tuple) and all(isinstance(w, str) and "\0" not in w for w in words)):
         raise CroupierError(f'{shown} gives no command. Add a line like command = "node bot.js".')
     return CommandProgram(bot, path.parent, tuple(words), game)
@@ -123,6 +130,8 @@ def _read_toml(path: Path, shown: str) -> dict[str, object]:
         text = content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
     except UnicodeError:
         raise CroupierError(f"{shown} is not UTF-8 text. Save it as UTF-8.") from None
+    if _WINDOWS_PATH.search(text):
+        raise CroupierError(f"{shown} has a backslash in its command. Write paths with /, on Windows too.")
     try:
         return {key.lower(): value for key, value in tomllib.loads("\n".join(text.splitlines())).items()}
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -132,7 +141,11 @@ def _read_toml(path: Path, shown: str) -> dict[str, object]:
 
 
 def _split(command: str) -> tuple[str, ...]:
+    escaped = command.replace("\\", "\\\\") if os.name == "nt" else command
     try:
-        return tuple(shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command))
+        words = tuple(shlex.split(escaped))
     except ValueError as error:
         raise CroupierError(f"Can't read the command {command[:200]!r}: {error}.") from None
+    if found := _SHELL_SYNTAX.search(_QUOTED.sub("'", escaped).strip()):
+        raise CroupierError(f"No shell runs a command, so {found[0][:40]!r} won't work. Put it all inside sh -c '...'.")
+    return words
