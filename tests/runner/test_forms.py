@@ -24,6 +24,7 @@ def write(files):
 @pytest.mark.parametrize("typed", ["team", "team/", "team.zip"])
 def test_a_folder_and_its_zip_give_the_same_bot(typed, within):
     write({f"team/{within}bot.py": "mine", "team/__MACOSX/._bot.py": "", "team/.DS_Store": ""})
+    write({"team/desktop.ini": "", "team/Thumbs.db": ""})
     shutil.make_archive("team", "zip", "team")
     program = read_program(typed)
     assert (program.folder / program.file).read_text() == "mine"
@@ -36,6 +37,7 @@ def test_a_folder_and_its_zip_give_the_same_bot(typed, within):
         MANIFEST,
         MANIFEST.replace("\n", "\r\n").encode("utf-8-sig"),
         MANIFEST.encode("utf-16"),
+        MANIFEST.replace(" ", "\N{NO-BREAK SPACE}"),
         'Game = "holdem"\nCommand = ["sh", "my bot.sh"]',
     ],
 )

@@ -11,12 +11,12 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from croupier.server.data_folder import DATABASE
 from gamecore.errors import CroupierError
 from gamecore.runner.forms import COMMAND_PREFIX, MOST_BYTES, MOST_FILES, read_path, split_options
-from gamecore.runner.programs import BOT_FILE, MANIFEST, CommandProgram, Program
+from gamecore.runner.programs import BOT_FILE, LITTER, MANIFEST, CommandProgram, Program
 
 _LEFT_OUT = {
     *(".git", ".hg", ".svn", ".idea", ".vscode", ".env"),
     *("__pycache__", ".cache", ".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
-    *("__MACOSX", ".DS_Store", "Thumbs.db"),
+    *LITTER,
 }
 # A folder that has one of these is a virtual environment, a cache or an arena's data, whatever its name.
 _MARKS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", DATABASE)

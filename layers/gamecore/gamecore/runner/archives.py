@@ -12,7 +12,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from gamecore.errors import CroupierError
 
-_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db"}
+from .programs import LITTER
+
 _PROGRAM_MARKS = (b"\x7fELF", b"#!")
 _MAX_DEPTH = 32
 _INDEX_ENTRY = b"PK\x01\x02"
@@ -100,7 +101,7 @@ def _checked(
     for entry in entries:
         name = _name_of(entry)
         path = _safe_path(name, entry)
-        if not path.parts or _LITTER.intersection(path.parts):
+        if not path.parts or LITTER.intersection(path.parts):
             continue
         folders.update(path.parents[:-1])
         if name.endswith("/"):
@@ -111,9 +112,7 @@ def _checked(
         if len(files) + len(folders) > limits.files:
             raise _too_many(limits)
         if size > limits.unpacked_bytes:
-            raise _Refused(
-                f"unpacks to over {limits.unpacked_bytes / 2**20:g} MB. Leave out what the bot doesn't need."
-            )
+            raise _Refused(f"unpacks to over {limits.unpacked_bytes / 2**20:g} MB. {_TRIM}")
     if both := folders & files.keys():
         raise _twice(min(both))
     return files, folders

@@ -14,6 +14,7 @@ from gamecore.errors import CroupierError
 
 BOT_FILE = "bot.py"
 MANIFEST = "croupier.toml"
+LITTER = frozenset({"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"})  # What macOS and Windows leave in folders.
 _MAX_MANIFEST_BYTES = 16 * 1024
 _QUOTED = re.compile(r"""\\.|"(\\.|[^"\\])*"|'[^']*'""")
 _SHELL_SYNTAX = re.compile(r"&&|\|+|[;&](?!\S)|(?<!\S)\d?[<>]|^\w+=")
@@ -90,7 +91,7 @@ def require_runnable(program: CommandProgram) -> None:
 
 
 def _visible(folder: Path) -> list[Path]:
-    return [entry for entry in folder.iterdir() if not entry.name.startswith((".", "__MACOSX", "__pycache__"))]
+    return [entry for entry in folder.iterdir() if not entry.name.startswith((".", "__pycache__", *LITTER))]
 
 
 def _how_to_make_a_bot(files: dict[str, Path], entries: list[Path]) -> str:
@@ -130,10 +131,11 @@ def _read_toml(path: Path, shown: str) -> dict[str, object]:
         text = content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
     except UnicodeError:
         raise CroupierError(f"{shown} is not UTF-8 text. Save it as UTF-8.") from None
+    text = "\n".join(text.splitlines()).replace("\N{NO-BREAK SPACE}", " ")  # As pasted from a web page.
     if _WINDOWS_PATH.search(text):
         raise CroupierError(f"{shown} has a backslash in its command. Write paths with /, on Windows too.")
     try:
-        return {key.lower(): value for key, value in tomllib.loads("\n".join(text.splitlines())).items()}
+        return {key.lower(): value for key, value in tomllib.loads(text).items()}
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise CroupierError(
             f'{shown} is not TOML: {error}. Write each line like command = "node bot.js", with straight quotes.'
