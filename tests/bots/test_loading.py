@@ -199,3 +199,10 @@ def test_a_bad_file_gets_one_line(tmp_path, source, message):
     with pytest.raises(CroupierError, match=message) as raised:
         load(write_bot(tmp_path, source))
     assert "\n" not in str(raised.value)
+
+
+def test_a_fault_in_a_module_of_the_bots_own_is_placed_there_and_not_in_a_library(tmp_path):
+    write_bot(tmp_path / "venv", "def fail(): raise ValueError('no')", "library.py")
+    write_bot(tmp_path / "search", "import library\nlibrary.fail()", "tree.py")
+    with pytest.raises(CroupierError, match=r"bot.py, line 1: ValueError: no \(search/tree.py, line 2\)$"):
+        load(write_bot(tmp_path, "import sys; sys.path.append(sys.path[0] + '/venv'); import search.tree"))

@@ -16,14 +16,18 @@ class BotError(CroupierError):
 
 
 def describe(error: BaseException, path: Path, shown: str) -> str:
-    """One line for what a bot's code raised, with the last line of its file that ran."""
+    """One line for what a bot's code raised, with the last line that ran of its file, and of a module of its own."""
     from traceback import walk_tb
 
-    lines = [line for frame, line in walk_tb(error.__traceback__) if frame.f_code.co_filename == str(path)]
-    place = f"{shown}, line {lines[-1]}" if lines else shown
+    place, module_place = shown, ""
+    for frame, line in walk_tb(error.__traceback__):
+        if (file := Path(frame.f_code.co_filename)) == path:
+            place, module_place = f"{shown}, line {line}", ""
+        elif _is_imported_from(path.parent, file, str(frame.f_globals.get("__name__"))):
+            module_place = f" ({file.relative_to(path.parent).as_posix()}, line {line})"
     # An error of Croupier's own is a sentence already.
     cause = str(error) if isinstance(error, CroupierError) else f"{type(error).__name__}: {error}".removesuffix(": ")
-    return f"{place}: {' '.join(cause.split())}{_advice(error, path.parent)}"
+    return f"{place}: {' '.join(cause.split())}{module_place}{_advice(error, path.parent)}"
 
 
 def traceback_of(error: BaseException) -> str:
@@ -34,6 +38,12 @@ def traceback_of(error: BaseException) -> str:
     while frames and frames.tb_frame.f_code.co_filename.startswith(_OWN_FOLDER):
         frames = frames.tb_next
     return "".join(format_exception(type(error), error, frames))
+
+
+def _is_imported_from(folder: Path, file: Path, module_name: str) -> bool:
+    """Lying below it is not enough, as a virtual environment often does."""
+    module = folder.joinpath(*module_name.split("."))
+    return file in (Path(f"{module}.py"), module / "__init__.py")
 
 
 def _advice(error: BaseException, folder: Path) -> str:
