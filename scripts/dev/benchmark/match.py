@@ -87,7 +87,7 @@ def measure(tiny: bool) -> dict[str, float]:
                 short, long = (run_match(folder, games, seed) for games in (FEWEST_GAMES, contest.games))
                 ours.append((long.moves - short.moves) / (long.cpu_s - short.cpu_s))
                 start_ups.append(short.cpu_s - short.moves / ours[-1])
-                peer = run_pettingzoo(contest, steps, seed)
+                peer = run_environment(pettingzoo_environment(contest), contest.choose, steps, seed)
                 theirs.append(peer.moves / peer.cpu_s)
             say(f"{name}: Croupier {median(ours):,.0f} moves a CPU-second, PettingZoo {median(theirs):,.0f}.")
             figures[f"match_vs_pettingzoo_{name}"] = median(
@@ -110,10 +110,13 @@ def run_match(folder: Path, games: int, seed: int) -> Run:
     return Run(sum(summary[side]["Times"]["Moves"] for side in "AB"), cpu_s)
 
 
-def run_pettingzoo(contest: Contest, steps: int, seed: int) -> Run:
-    """Only the steps that make a move are counted."""
+def pettingzoo_environment(contest: Contest) -> Any:
     with warnings.catch_warnings(action="ignore"):  # About its own number types.
-        environment: Any = pettingzoo.make("aec", contest.environment)
+        return pettingzoo.make("aec", contest.environment)
+
+
+def run_environment(environment: Any, choose: Callable[[Random, Sequence[int]], int], steps: int, seed: int) -> Run:
+    """Only the steps that make a move are counted."""
     environment.reset(seed=seed)
     random, moves, began = Random(seed), 0, time.process_time()
     while moves < steps:
@@ -121,7 +124,7 @@ def run_pettingzoo(contest: Contest, steps: int, seed: int) -> Run:
         if ended or cut_short:
             environment.reset()
         else:
-            environment.step(contest.choose(random, observation["action_mask"].nonzero()[0].tolist()))
+            environment.step(choose(random, observation["action_mask"].nonzero()[0].tolist()))
             moves += 1
     return Run(moves, time.process_time() - began)
 

@@ -21,6 +21,7 @@ from .state import (
     Deal,
     Play,
     is_natural,
+    shuffled_shoe,
     total,
 )
 
@@ -40,6 +41,7 @@ def imagine(view: wire.BlackjackView, rules: BlackjackRules, luck: Random) -> Im
     play = Play(view.player_stack + view.player_bet, view.player_bet, draws, HIT if draws else None)
     deal = Deal(place, (play, Play(view.opponent_stack)))
     state = Blackjack(rules, imagined_seed(luck, {SHOE_LABEL: shown}), deal, view.deal_number)
+    shuffled_shoe(state.seed, rules.packs)  # Now, so that a card that is shown too often is refused here.
     if view.previous_deal_result == "N/A":
         return Imagined(state, 0)
 

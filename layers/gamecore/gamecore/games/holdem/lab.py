@@ -10,7 +10,7 @@ from gamecore.kit.outcome import Outcome
 
 from . import wire
 from .betting import FOLD, HoldemMove, bet_sizes
-from .hands import deal_label, dealer_of
+from .hands import deal_cards, deal_label, dealer_of
 from .history import BOARD_SIZES, RIVER, SHOWDOWN, Action, Chips, EndedDeal
 from .rules import HoldemRules
 from .state import Holdem
@@ -30,6 +30,7 @@ def imagine(view: wire.HoldemView, rules: HoldemRules, luck: Random) -> Imagined
 
     seen = view.ended_deals or ([view.previous_deal] if view.previous_deal else [])
     seed = imagined_seed(luck, {deal_label(deal.deal_number): _cards_shown(deal) for deal in (*seen, view)})
+    deal_cards(seed, view.deal_number)  # Now, so that a card that is shown twice is refused here.
     ended = _ended_deals(seen, seat, chips)
     previous, earlier = ended[-1] if ended else None, ended[:-1]
     is_between_deals = previous is not None and previous.number == view.deal_number
