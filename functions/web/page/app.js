@@ -6,7 +6,9 @@ import { empty, failure } from "./parts/states.js";
 import { botView } from "./views/bot.js";
 import { gameView } from "./views/game.js";
 import { gamesView } from "./views/games.js";
+import { handInView, logView, versionView } from "./views/hand-in.js";
 import { homeView } from "./views/home.js";
+import { ladderView } from "./views/ladder.js";
 import { leaderboardsView } from "./views/leaderboards.js";
 import { lobbyView } from "./views/lobby.js";
 import { seatView } from "./views/seat.js";
@@ -25,6 +27,10 @@ const ROUTES = [
   [/^tournaments\/([\w.-]+)$/, tournamentView],
   [/^tournaments\/([\w.-]+)\/(\d+)(?:\/(\d+))?$/, teamView],
   [/^write(?:\/([a-z]\w*))?$/, writeView],
+  [/^hand-in(?:\/([a-z]\w*))?$/, handInView],
+  [/^hand-in\/versions\/(\d+)$/, versionView],
+  [/^hand-in\/logs\/(\d+)$/, logView],
+  [/^ladders\/([\w.-]+)$/, ladderView],
 ];
 
 const main = document.querySelector("main");

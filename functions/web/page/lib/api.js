@@ -3,7 +3,7 @@
 import { NoAnswer, resend } from "./resend.js";
 
 // To these, 429 says that a limit of the arena's is reached. To the rest it can only mean "later".
-const LIMITED = /^\/Api\/(RegisterBot|OfferGame)$/;
+const LIMITED = /^\/Api\/(RegisterBot|OfferGame|StartSubmission|FinishSubmission)$/;
 
 /** The server answered, and asking again won't change its answer. */
 export class Refusal extends Error {

@@ -6,7 +6,11 @@ import { isolated, points } from "../lib/words.js";
 /** A team's games, by its opponent's number. */
 export const pairingsOf = (team) => Map.groupBy(team.Games, (game) => game.Opponent);
 
-export const HOW_GAMES_ARE_AWARDED =
+export const howGamesAreAwarded = ({ HandIns }) => (HandIns ? AWARDS_FOR_HAND_INS : AWARDS_ONLINE);
+
+const AWARDS_FOR_HAND_INS =
+  "A team that is disqualified, or had no good version at the start, loses its games. If the host closes it early, the unplayed games are shared.";
+const AWARDS_ONLINE =
   "A game that is unplayed at the close is awarded by when each team was available to play: to one of them, half to each, or to neither. If neither came, neither scores. A disqualified team's games go to its opponents.";
 
 function scoreOf(games) {
@@ -20,7 +24,7 @@ function scoreOf(games) {
   return { text: lead ? points(total) : "", looks, words };
 }
 
-function row(team, place, { TournamentId, Standings }, hasAwards) {
+function row(team, place, { TournamentId, Standings, HandIns }, hasAwards) {
   const pairings = pairingsOf(team);
   const address = `#/tournaments/${TournamentId}/${team.Number}`;
   const cell = (other) => {
@@ -34,7 +38,7 @@ function row(team, place, { TournamentId, Standings }, hasAwards) {
       h("a", { href: `${address}/${other.Number}`, title, tabindex: -1 }, text),
     );
   };
-  const remark = team.Disqualified ? "disqualified" : !team.BotId && "absent";
+  const remark = team.Disqualified ? "disqualified" : !team.BotId && (HandIns ? "no version" : "absent");
   return h(
     "tr",
     { class: team.Disqualified && "disqualified" },
@@ -51,7 +55,7 @@ function row(team, place, { TournamentId, Standings }, hasAwards) {
   );
 }
 
-function legend() {
+function legend(howAwarded) {
   const key = (looks, text, words, title) => h("span", { title }, h("span.cell", { class: looks }, text), words);
   return h(
     "p.legend",
@@ -60,17 +64,17 @@ function legend() {
     key("level", "1", "level"),
     key("behind", "0", "behind"),
     key("running", "", "playing"),
-    key("level awarded", "1", "awarded, not played", HOW_GAMES_ARE_AWARDED),
+    key("level awarded", "1", "awarded, not played", howAwarded),
   );
 }
 
 export function crossTable(tournament) {
-  const teams = tournament.Standings;
+  const [teams, howAwarded] = [tournament.Standings, howGamesAreAwarded(tournament)];
   const hasAwards = teams.some((team) => team.AwardedPoints > 0);
-  const parts = hasAwards && [h("th.part", "Played"), h("th.part", { title: HOW_GAMES_ARE_AWARDED }, "Awarded")];
+  const parts = hasAwards && [h("th.part", "Played"), h("th.part", { title: howAwarded }, "Awarded")];
   const head = [h("th.place", "Rank"), h("th.team", "Team"), h("th.score", "Points"), parts, h("th.record", "W–D–L")];
   const columns = teams.map((team, place) => h("th", { title: team.Team }, place + 1));
   const rows = teams.map((team, place) => row(team, place, tournament, hasAwards));
   const table = h("table.cross", { "--teams": teams.length }, h("thead", h("tr", head, columns)), h("tbody", rows));
-  return [h("div.scroll", table), legend()];
+  return [h("div.scroll", table), legend(howAwarded)];
 }

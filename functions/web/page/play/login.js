@@ -8,20 +8,21 @@ import { until } from "../lib/waiting.js";
 const NAME = /^[\w.-]{1,40}$/;
 const NAME_RULE = "Use up to 40 letters from A to Z, digits, '-', '_' or '.', with no spaces.";
 
-const login = saved("login");
 // A sign-up is kept from before it is sent until it is answered: only the same request can get a lost reply again.
-const unanswered = saved("sign-up");
+export const account = (prefix) => ({ login: saved(`${prefix}login`), unanswered: saved(`${prefix}sign-up`) });
 
-export const savedLogin = login.get;
+const person = account("");
+
+export const savedLogin = person.login.get;
 
 /** Whether a reload or a closed tab cut a sign-up short. */
-export const wasSigningUp = () => Boolean(unanswered.get() && !unanswered.get().cancelled);
+export const wasSigningUp = ({ unanswered } = person) => Boolean(unanswered.get() && !unanswered.get().cancelled);
 
 /** A call of the bot API as this person. A login that the server doesn't know, as after a reset, is forgotten. */
 export async function callAs({ BotId, BotPassword }, name, fields, signal, options) {
   const reply = await call(name, { BotId, BotPassword, ...fields }, signal, options);
   if (reply.Result !== "INVALID_LOGIN_OR_PASSWORD") return reply;
-  login.set(null);
+  person.login.set(null);
   throw new Refusal({
     ...reply,
     ErrorMessage: `This arena no longer knows ${BotId}. Start a game to choose a name again.`,
@@ -29,13 +30,14 @@ export async function callAs({ BotId, BotPassword }, name, fields, signal, optio
 }
 
 /** Resolves to the new login, or to null if the person backs out. Goes on with a sign-up that was cut short. */
-export async function signUp(root, signal) {
+export async function signUp(root, signal, own = person) {
+  const [{ login, unanswered }, isPerson] = [own, own === person];
   const field = (attributes) =>
     h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: "false", ...attributes });
   const earlier = unanswered.get()?.request;
-  const name = field({ value: earlier?.BotId ?? `player-${Math.floor(1000 + Math.random() * 9000)}` });
+  const name = field({ value: earlier?.BotId ?? (isPerson && `player-${Math.floor(1000 + Math.random() * 9000)}`) });
   const invite = field({ value: earlier?.InviteCode });
-  const inviteLabel = h("label", { hidden: !invite.value }, "Invite code", invite);
+  const inviteLabel = h("label", { hidden: isPerson && !invite.value }, "Invite code", invite);
   const closed = new AbortController();
   const message = h("p.problem", { role: "alert" });
   const start = h("button.button.primary", "Start");
@@ -91,11 +93,11 @@ export async function signUp(root, signal) {
   root.append(dialog);
   dialog.showModal();
   name.select();
-  if (wasSigningUp()) start.click();
+  if (wasSigningUp(own)) start.click();
   await until(signal, (resolve) => dialog.addEventListener("close", resolve));
   closed.abort();
   // The arena may have taken the name all the same, so the request is kept in case the person wants it after all.
-  if (wasSigningUp()) unanswered.set({ ...unanswered.get(), cancelled: true });
+  if (wasSigningUp(own)) unanswered.set({ ...unanswered.get(), cancelled: true });
   dialog.remove();
-  return savedLogin();
+  return login.get();
 }

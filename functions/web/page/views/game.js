@@ -2,7 +2,7 @@
 
 import { gameOf } from "../games/index.js";
 import { readRecord } from "../lib/api.js";
-import { fill } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { liveTag } from "../parts/layout.js";
 import { replay } from "../parts/replay.js";
 import { sceneOf, Stage } from "../parts/stage.js";
@@ -28,4 +28,5 @@ export async function gameView({ root, signal }, id, step) {
   const get = () => readRecord(id, signal);
   const record = await poll(root, signal, { get, show, everyMs: EVERY_MS, isLast: ({ Status }) => Status === "ENDED" });
   await replay(root, signal, record, stage || step === "end" ? Infinity : Number(step ?? 0));
+  if (record.Versions) root.append(h("p.note", h("a", { href: `#/hand-in/logs/${id}` }, "Your bot's output")));
 }

@@ -4,7 +4,7 @@ import { gameOf } from "../games/index.js";
 import { read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, moment, number, points } from "../lib/words.js";
-import { crossTable, HOW_GAMES_ARE_AWARDED, pairingsOf } from "../parts/cross-table.js";
+import { crossTable, howGamesAreAwarded, pairingsOf } from "../parts/cross-table.js";
 import { botLink, emblem, heading, liveTag, pager } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
 import { watched } from "../parts/watch.js";
@@ -14,11 +14,25 @@ const STANDINGS_EVERY_MS = 10_000;
 const RESULTS = { 1: ["Won", "ahead"], 0.5: ["Drawn", "level"], 0: ["Lost", "behind"] };
 
 const isOpen = (tournament) => tournament.Status === "OPEN";
-const closing = (tournament) => `${isOpen(tournament) ? "closes" : "closed"} ${moment(tournament.ClosesAt)}`;
+const isToStart = (tournament) => isOpen(tournament) && tournament.HandIns?.HasStarted === false;
+const ladderLink = ({ HandIns }) =>
+  HandIns?.LadderId && h("a", { href: `#/ladders/${HandIns.LadderId}` }, "every round");
+
+function closing(tournament) {
+  const { HandIns, ClosesAt } = tournament;
+  if (!isOpen(tournament)) return `${HandIns ? "ended" : "closed"} ${moment(ClosesAt)}`;
+  if (!HandIns) return `closes ${moment(ClosesAt)}`;
+  return `${HandIns.HasStarted ? "started" : "starts"} ${moment(HandIns.StartsAt)}`;
+}
+
+function masterSeed({ HandIns: { MasterSeed, MasterSeedHash }, TournamentId }) {
+  const check = [" Check every game with ", h("code", `croupier verify --tournament ${TournamentId}`), "."];
+  return h("p.note.hash", "SHA-256 of the master seed: ", h("code", MasterSeedHash), MasterSeed && [".", check]);
+}
 
 function row(tournament) {
   const { title } = gameOf(tournament.Game);
-  const detail = `${title} · ${count(tournament.TeamCount, "team")} · ${closing(tournament)}`;
+  const detail = `${title} · ${isToStart(tournament) ? "hand-ins" : count(tournament.TeamCount, "team")} · ${closing(tournament)}`;
   return h(
     "a.row",
     { href: `#/tournaments/${tournament.TournamentId}` },
@@ -56,7 +70,18 @@ function watchedTournament(id, signal, draw) {
   return watched(signal, { get, draw, everyMs: STANDINGS_EVERY_MS });
 }
 
+function beforeTheStart(tournament) {
+  const facts = `${gameOf(tournament.Game).title} · ${closing(tournament)}`;
+  const handIn = h("a.button.primary", { href: `#/hand-in/${tournament.Game}` }, "Hand in a bot");
+  return [
+    heading(tournament.Name, ladderLink(tournament), h("span.progress", facts)),
+    empty("At its start, the arena takes each team's last good version and plays every game.", handIn),
+    masterSeed(tournament),
+  ];
+}
+
 function standings(tournament) {
+  if (isToStart(tournament)) return beforeTheStart(tournament);
   // Each game is listed by both of its teams.
   const games = tournament.Standings.flatMap((team) => team.Games);
   const scored = games.filter((game) => game.Points !== null);
@@ -67,16 +92,19 @@ function standings(tournament) {
     tournament.Voided.length > 0 && `${tournament.Voided.length} voided`,
     closing(tournament),
   ];
-  const join = !tournament.Final && isOpen(tournament) && h("code", `--tournament ${tournament.TournamentId}`);
+  const isJoinable = !tournament.Final && isOpen(tournament) && !tournament.HandIns;
+  const join = isJoinable && [" · join with ", h("code", `--tournament ${tournament.TournamentId}`)];
+  const ladder = ladderLink(tournament);
   const tag = tournament.Final ? h("span.tag.won", "Final") : liveTag();
   return [
     heading(
       tournament.Name,
       null,
       tag,
-      h("span.progress", facts.filter(Boolean).join(" · "), join && [" · join with ", join]),
+      h("span.progress", facts.filter(Boolean).join(" · "), join, ladder && [" · ", ladder]),
     ),
     tournament.Standings.length ? crossTable(tournament) : empty("No team has entered yet."),
+    tournament.HandIns && masterSeed(tournament),
   ];
 }
 
@@ -107,16 +135,23 @@ export function teamView({ root, signal }, id, teamNumber, opponentNumber) {
     const hasAwards = team.Games.some((game) => game.Status === "AWARDED");
     const parts = hasAwards ? ` (${points(team.PlayedPoints)} played, ${points(team.AwardedPoints)} awarded)` : "";
     const facts = ` · rank ${team.Rank} · points ${points(team.Points)}${parts} · head to head ${points(team.HeadToHead)} · Sonneborn–Berger ${team.SonnebornBerger}`;
+    const ladder = ladderLink(tournament);
     return [
       heading(
         team.Team,
-        [back, team.BotId && [" · bot ", botLink(team.BotId)], facts],
+        [
+          back,
+          team.BotId && [" · bot ", botLink(team.BotId)],
+          team.Version && ` · version ${team.Version}`,
+          facts,
+          ladder && [" · ", ladder],
+        ],
         team.Disqualified && h("span.tag", "Disqualified"),
       ),
       h(
         "section.panel",
         tournament.Standings.filter(isAskedFor).map(pairing),
-        hasAwards && h("p.note", HOW_GAMES_ARE_AWARDED),
+        hasAwards && h("p.note", howGamesAreAwarded(tournament)),
       ),
     ];
   }
