@@ -42,7 +42,7 @@ Parameters:
     Type: String
     AllowedPattern: '\d{1,4}|1[0-4]\d{3}|15000'
     ConstraintDescription: must be a whole number from 0 to 15000
-    Default: "0"
+    Default: "5000"
   TimerMinSleepSeconds:
     Description: The least time between checks for an abandoned game. 0 checks at every deadline, and costs more.
     Type: String

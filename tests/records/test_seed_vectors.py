@@ -6,6 +6,7 @@ import re
 from itertools import count
 from pathlib import Path
 
+from gamecore.arena.tournaments.seeds import game_seed
 from gamecore.games.blackjack.state import shuffled_shoe
 from gamecore.games.holdem.hands import deal_cards
 from gamecore.games.liars_dice.state import Round
@@ -47,6 +48,7 @@ def test_the_pages_words_give_its_vectors():
         shoe[:8],
         shoe[-4:],
         *([number + 1 for number in numbers(label, [6] * 5)] for label in ("liars_dice/1/0", "liars_dice/2/1")),
+        page_block("teams/0/2", 3 // 2).hex(),
     )
     assert computed == VALUES
 
@@ -64,5 +66,6 @@ def test_the_games_deal_its_vectors():
         shoe[-4:],
         Round(1, (5, 5)).dice(SEED, 0),
         Round(2, (5, 5)).dice(SEED, 1),
+        game_seed(SEED, (2, 0), 3),
     )
     assert dealt == VALUES

@@ -1,4 +1,4 @@
-"""Bounds on how long each team was available, from the calls and games alone, by the rules in docs/hosting.md."""
+"""Bounds on how long each team was available, from the calls and games alone, by the rules in docs/hosts/online.md."""
 
 from collections import Counter, defaultdict
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""How a tournament of hand-ins makes each game's seed. docs/bots/fairness.md specifies it."""
+"""How a tournament of hand-ins makes each game's seed. docs/bots/records.md specifies it."""
 
 from collections.abc import Sequence
 
