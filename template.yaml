@@ -292,7 +292,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.get_game_log.handler
-      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayNoteOutage]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayPut, !Ref MayNoteOutage]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/GetGameLog } }
 

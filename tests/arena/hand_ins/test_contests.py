@@ -166,7 +166,7 @@ def test_a_log_is_only_its_own_teams(local):
     for game_id in game_ids(local):
         logs = [bot.call("GetGameLog", GameId=game_id) for bot in (ann, bob, cy)]
         assert [(log["Output"], log["Fault"]) for log in logs] == [
-            *(("🂡" * 200_000, "It crashed."), ("bob-bot", None), (None, None))
+            *(("🂡" * 65_536, "It crashed."), ("bob-bot", None), (None, None))
         ]
     assert column(local, "PlayedPoints") == {"Ann": 0, "Bob": 2}
     assert ann.call("GetGameLog", GameId=2**40)["Result"] == "LOG_NOT_FOUND"

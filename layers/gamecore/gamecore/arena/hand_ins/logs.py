@@ -10,13 +10,13 @@ from gamecore.arena.refusals import NoLog
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import create
 
-_PART_LENGTH = 90_000  # An item holds 400 KB, and a character can take four bytes.
+_MOST_KEPT = 65_536  # An item holds 400 KB, and a character can take six bytes of JSON.
 
 
 @dataclass(frozen=True)
-class _Part:
+class _Kept:
     output: str = ""
-    fault: str | None = None  # In the first part.
+    fault: str | None = None
 
 
 class Log(NamedTuple):
@@ -34,9 +34,8 @@ class Logs:
 
     def write(self, game_id: int, seat: int, output: str, fault: str | None) -> None:
         """Before the game itself is stored. Raises Conflict if another game has that id."""
-        for number, start in enumerate(range(0, len(output) or bool(fault), _PART_LENGTH)):
-            part = _Part(output[start : start + _PART_LENGTH], None if number else fault)
-            self._db.commit([create(keys.log(game_id, seat, number), part)])
+        if output or fault:
+            self._db.commit([create(keys.log(game_id, seat), _Kept(output[-_MOST_KEPT:], fault))])
 
     def read(self, bot: Bot, game_id: int) -> Log:
         stored = self._games.find(game_id)
@@ -44,6 +43,6 @@ class Logs:
             raise NoLog("There is no game with that id.")
         for index, seat in enumerate(stored.value.seats):
             if seat.version and self._accounts.get(seat.name).user_id == bot.user_id:
-                parts = [each.value for each in self._db.query(_Part, keys.log(game_id, index))] or [_Part()]
-                return Log(index, seat.version, "".join(part.output for part in parts), parts[0].fault)
+                kept = self._db.get_or(_Kept(), keys.log(game_id, index)).value
+                return Log(index, seat.version, kept.output, kept.fault)
         raise NoLog(f"No hand-in of {bot.id}'s team played in that game.")

@@ -184,5 +184,5 @@ def entrant(game_name: str, user_id: str = "") -> Key:
     return Key(f"entrants#{game_name}", user_id)
 
 
-def log(game_id: int, seat: int, part: int | None = None) -> Key:
-    return Key(f"game#{game_id}", f"log#{seat}#" if part is None else f"log#{seat}#{part:03}")
+def log(game_id: int, seat: int) -> Key:
+    return Key(f"game#{game_id}", f"log#{seat}")
