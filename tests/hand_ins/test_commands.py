@@ -18,13 +18,15 @@ BOT = """
 import numpy as np
 from brain.choice import best
 
+from croupier import FourInARowMove
+
 GAME = "four_in_a_row"
 WEIGHTS = np.loadtxt("weights.txt")
 
 def move(view):
     print("SECRET", view.opponent_id)
     assert view.opponent_id != "bob"
-    return {"Column": best(WEIGHTS, view.legal_columns)}
+    return FourInARowMove(column=best(WEIGHTS, view.legal_columns))
 """
 
 

@@ -14,11 +14,13 @@ from tests.support.server import eventually
 pytestmark = pytest.mark.slow
 
 BOT = """
+from croupier import FourInARowMove
+
 GAME = "four_in_a_row"
 
 def move(view):
     print("<b>é</b>")
-    return {"Column": view.legal_columns[0]}
+    return FourInARowMove(column=view.legal_columns[0])
 """
 
 
