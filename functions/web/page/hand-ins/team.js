@@ -46,7 +46,7 @@ export function logInPanels(root, signal, onChange) {
       null,
       h("p.note", "Both are in the file that ", h("code", "croupier register"), " saved."),
       h(
-        "form.fields",
+        "form.stacked",
         { onsubmit },
         h("label", "BotId", name),
         h("label", "BotPassword", password),

@@ -46,7 +46,7 @@ export function uploadForm(game, signal, onHandedIn) {
   }
 
   return h(
-    "form.fields",
+    "form.stacked",
     { onsubmit },
     h("label", "A Python file, or a zip of the bot's folder", file),
     inviteLabel,

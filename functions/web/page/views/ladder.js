@@ -13,7 +13,7 @@ const ROUNDS_SHOWN = 14;
 function cell(placing) {
   if (!placing) return h("td");
   const { Rank, Points, Version } = placing;
-  const detail = Version ? `${points(Points)} pts · v${Version}` : "no version";
+  const detail = Version ? `${points(Points)} pt · v${Version}` : "no version";
   return h("td", h("span.rank", { class: Points > 0 && `rank-${Rank}` }, Rank), h("small", detail));
 }
 

@@ -16,7 +16,7 @@ const RESULTS = { 1: ["Won", "ahead"], 0.5: ["Drawn", "level"], 0: ["Lost", "beh
 const isOpen = (tournament) => tournament.Status === "OPEN";
 const isToStart = (tournament) => isOpen(tournament) && tournament.HandIns?.HasStarted === false;
 const ladderLink = ({ HandIns }) =>
-  HandIns?.LadderId && h("a", { href: `#/ladders/${HandIns.LadderId}` }, "every round");
+  HandIns?.LadderId && h("a", { href: `#/ladders/${HandIns.LadderId}` }, "the ladder's history");
 
 function closing(tournament) {
   const { HandIns, ClosesAt } = tournament;

@@ -39,6 +39,7 @@ export function writeView({ root }, id) {
         ),
         h("p", "Leave out ", h("code", "--opponent"), " to meet other bots and earn a rating."),
         h("p", "If the host gave you an invite, add ", h("code", "--invite CODE"), " when you register."),
+        h("p", "For a contest that the arena plays, ", h("a", { href: `#/hand-in/${game.id}` }, "hand it in"), "."),
       ),
       panel(
         "In any language",
