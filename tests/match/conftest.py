@@ -5,8 +5,7 @@ from textwrap import dedent
 
 import pytest
 
-from gamecore.runner.entrants import read_entrant
-from gamecore.runner.players import player_of
+from croupier.match.entrants import player_of, read_entrant
 
 
 @pytest.fixture(autouse=True)

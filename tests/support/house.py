@@ -2,10 +2,10 @@
 
 from dataclasses import asdict, replace
 
+from croupier.match.entrants import read_entrant
 from croupier.match.results import Match, play_game
 from croupier.match.summary import Tally
 from gamecore.catalog import default_styles
-from gamecore.runner.entrants import read_entrant
 
 PRACTISE, COMPETITION = "housebot-practise", "housebot-competition"
 

@@ -4,8 +4,8 @@ import sys
 from typing import TYPE_CHECKING, Self
 
 from croupier.text import printable
-from gamecore.runner.entrants import SIDES
 
+from .entrants import SIDES
 from .report import DEEDS
 from .results import Match, PlayedGame
 

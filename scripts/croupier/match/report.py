@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gamecore.catalog import GAMES
-from gamecore.runner.entrants import SIDES
 from gamecore.runner.faults import FaultKind
 
+from .entrants import SIDES
 from .intervals import FEWEST_PAIRS
 from .saving import record_path
 from .summary import BotSummary, Estimate, FaultSummary, Summary

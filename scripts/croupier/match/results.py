@@ -12,10 +12,10 @@ from gamecore.catalog import GAMES
 from gamecore.kit.outcome import points_of
 from gamecore.kit.style import Style
 from gamecore.referee.game import Game, Terms, fingerprint
-from gamecore.runner.entrants import Entrant
 from gamecore.runner.faults import ArenaFault, FaultKind
-from gamecore.runner.players import player_of
 from gamecore.runner.whole_game import Contestant, play_whole_game
+
+from .entrants import Entrant, player_of
 
 _FAULT_OUTPUT_LENGTH = 2000
 _REPLAYS = 2
@@ -69,7 +69,7 @@ def _play_once(match: Match, recorded: bool, game_id: int) -> PlayedGame:
     seat_of_a, order = (0, 1) if game_id % 2 else (1, -1)
     game, by_seat = play_whole_game(
         game_id,
-        [Contestant(each.name, None if each.kind == "house" else player_of(each)) for each in match.entrants[::order]],
+        [Contestant(each.name, player_of(each) if each.program else None) for each in match.entrants[::order]],
         Terms(style.move_time_ms, style.id),
         spec,
         spec.rules_of(style.rules),

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from gamecore.catalog import GAMES, game_named
 from gamecore.errors import CroupierError
-from gamecore.runner.entrants import read_entrant
-from gamecore.runner.players import game_of
 
 from . import saving
 from .choosing import KnownStyles, choose_style
+from .entrants import game_of, read_entrant
 from .pool import Pool
 from .progress import Progress, note
 from .results import Match, play_game
@@ -46,8 +45,8 @@ def run_match(
         note(f"Games are played in pairs, so there will be {games}.")
     jobs = jobs or min(os.cpu_count() or 1, MAX_DEFAULT_JOBS)
     with Pool(min(jobs, games or jobs)) as pool:
-        files = [entrant for entrant in entrants if entrant.kind == "file"]
-        named_games |= zip((file.typed for file in files), list(pool.map(game_of, files)), strict=True)
+        naming = [entrant for entrant in entrants if entrant.names_its_game]
+        named_games |= zip((entrant.typed for entrant in naming), list(pool.map(game_of, naming)), strict=True)
         style = choose_style(styles, style_id, named_games)
         if folder:
             saving.prepare(folder)

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gamecore.errors import CroupierError
-from gamecore.runner.entrants import SIDES
 
+from .entrants import SIDES
 from .results import PlayedGame
 
 

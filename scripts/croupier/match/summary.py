@@ -11,9 +11,9 @@ from typing import Any, Literal, TypeVar
 
 from gamecore.catalog import GAMES
 from gamecore.kit.wire import PascalModel
-from gamecore.runner.entrants import SIDES
 from gamecore.runner.faults import FaultKind
 
+from .entrants import SIDES
 from .intervals import rate_interval, score_interval
 from .results import Incident, Match, PlayedGame
 

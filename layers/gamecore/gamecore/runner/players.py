@@ -4,7 +4,6 @@ import json
 import sys
 import time
 from abc import ABC, abstractmethod
-from functools import cache
 from typing import Any
 
 from pydantic_core import from_json
@@ -12,7 +11,6 @@ from pydantic_core import from_json
 from gamecore.errors import CroupierError
 from gamecore.kit.chance import block
 
-from .entrants import Entrant
 from .faults import Fault
 from .host_settings import OPTIONS
 from .launch import Launch, Start, launch_plainly
@@ -204,19 +202,3 @@ def begin_or_refuse(player: Player, luck: int, shown: str) -> str | None:
         if fault.kind == "timeout":
             raise CroupierError(f"{shown} did not load in {LOAD_TIME_S} s. Look for a loop in it.") from None
         raise CroupierError(str(fault) if shown in str(fault) else f"{shown} did not load. {fault}") from None
-
-
-@cache
-def player_of(entrant: Entrant) -> Player:
-    """A worker keeps its players from game to game."""
-    assert entrant.program
-    return player_for(entrant.program)
-
-
-def game_of(entrant: Entrant) -> str:
-    """The game that a bot's file names. Raises CroupierError if the file doesn't load."""
-    assert entrant.program
-    player = player_of(entrant)
-    game = begin_or_refuse(player, 0, entrant.program.shown)
-    player.release()
-    return str(game)

@@ -3,14 +3,14 @@
 import os
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Literal
 
 from gamecore.errors import CroupierError
 from gamecore.referee.house import HOUSE_BOTS, PREFIX
-
-from .forms import COMMAND_PREFIX, read_program, split_options
-from .programs import CommandProgram, Program
+from gamecore.runner.forms import COMMAND_PREFIX, read_program, split_options
+from gamecore.runner.players import Player, begin_or_refuse, player_for
+from gamecore.runner.programs import CommandProgram, Program
 
 SIDES = "AB"
 
@@ -23,11 +23,9 @@ class Entrant:
     program: Program | None  # None for a house bot.
 
     @property
-    def kind(self) -> Literal["house", "file", "command"]:
-        """A "file" names its game, and a bare command doesn't."""
-        if self.program is None:
-            return "house"
-        return "command" if isinstance(self.program, CommandProgram) and not self.program.game else "file"
+    def names_its_game(self) -> bool:
+        """A house bot and a bare command don't."""
+        return bool(self.program.game if isinstance(self.program, CommandProgram) else self.program)
 
     @property
     def label(self) -> str:
@@ -43,3 +41,19 @@ def read_entrant(side: int, typed: str) -> Entrant:
         raise CroupierError(f"There is no house bot called {typed!r}. Choose {' or '.join(HOUSE_BOTS)}.")
     stem = "cmd" if lowered.startswith(COMMAND_PREFIX) else path.stem or Path.cwd().name
     return Entrant(side, typed, f"{SIDES[side]}-{re.sub(r'[^A-Za-z0-9_.-]', '_', stem)}"[:40], read_program(typed))
+
+
+@cache
+def player_of(entrant: Entrant) -> Player:
+    """A worker keeps its players from game to game."""
+    assert entrant.program
+    return player_for(entrant.program)
+
+
+def game_of(entrant: Entrant) -> str:
+    """The game that a bot names. Raises CroupierError if the bot doesn't load."""
+    assert entrant.program
+    player = player_of(entrant)
+    game = begin_or_refuse(player, 0, entrant.program.shown)
+    player.release()
+    return str(game)
