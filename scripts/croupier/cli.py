@@ -11,6 +11,7 @@ from gamecore.errors import CroupierError
 from .commands import (
     admin,
     check_game,
+    contest,
     demo,
     export,
     match,
@@ -52,6 +53,7 @@ for command in (
     review,
     verify,
     export,
+    contest,
     admin,
     new_game,
     check_game,

@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from gamecore.runner.watchdog import Watchdog
 
 
 @contextmanager
@@ -12,6 +14,14 @@ def scratch_in(folder: Path) -> Iterator[Path]:
     """Owner-only, and on the same disk as the result: the system's temporary folder may be in memory."""
     with TemporaryDirectory(prefix=".croupier-partial-", dir=folder) as scratch:
         yield Path(scratch)
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """It goes even if this process is killed."""
+    with ExitStack() as last, TemporaryDirectory(prefix="croupier-") as folder:
+        last.callback(Watchdog("rm", "-rf", "--", folder).cancel)
+        yield Path(folder)
 
 
 def sync(path: Path) -> None:

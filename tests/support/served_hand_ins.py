@@ -3,12 +3,22 @@
 import sys
 
 from tests.support.admin import admin
-from tests.support.hand_in_games import STACKER
 from tests.support.hand_ins import zip_of
 from tests.support.outside import missing, program
 from tests.support.server import eventually
 
 GAME = "four_in_a_row"
+# Of two such bots, the first to move wins.
+LEFTMOST = """
+from croupier import FourInARowMove
+GAME = "four_in_a_row"
+
+def each_move(view): ...
+
+def move(view):
+    each_move(view)
+    return FourInARowMove(column=view.legal_columns[0])
+"""
 
 
 def require_sandbox():
@@ -23,8 +33,8 @@ def open_to_anyone(server, *flags):
     return server
 
 
-def stacker(code=""):
-    return zip_of({"bot.py": STACKER + code})
+def leftmost(code=""):
+    return zip_of({"bot.py": LEFTMOST + code})
 
 
 def send(server, started, archive):

@@ -68,8 +68,8 @@ def match(server, style_id):
     return sorted([bot.offer(style_id) for bot in bots], key=lambda player: not player.state["IsMover"])
 
 
-def eventually(condition):
-    give_up_at = time.monotonic() + 30
+def eventually(condition, seconds=30):
+    give_up_at = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < give_up_at
         time.sleep(0.05)

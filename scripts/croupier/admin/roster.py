@@ -75,7 +75,7 @@ def teams_in(roster: Path | None, heading: str | None) -> list[str]:
 
 def clean_name(typed: str) -> str:
     """A team's or a tournament's name, without the differences that nobody can see."""
-    name = _tidied(typed)
+    name = tidied(typed)
     if not 1 <= len(name) <= MAX_NAME_LENGTH:
         raise CroupierError(f"A name has 1 to {MAX_NAME_LENGTH} characters, and {name[:80]!r} has {len(name)}.")
     if any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
@@ -83,7 +83,7 @@ def clean_name(typed: str) -> str:
     return name
 
 
-def _tidied(text: str) -> str:
+def tidied(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(re.sub("[\u200b\u2060\ufeff\u00ad]", "", text).split()))
 
 
@@ -112,7 +112,7 @@ def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            row = Row(line, [_tidied(cell) for cell in cells])
+            row = Row(line, [tidied(cell) for cell in cells])
             if row.filled:
                 yield row
             line = reader.line_num + 1

@@ -48,6 +48,10 @@ def pack(typed: str | Path, into: IO[bytes]) -> Packed:
     return Packed(program, sorted(files), sorted(left_out), is_one_file)
 
 
+def is_left_out(path: Path) -> bool:
+    return path.name in _LEFT_OUT or (path.is_dir() and any(os.path.lexists(path / mark) for mark in _MARKS))
+
+
 def _without_options(typed: str) -> str:
     if not os.path.lexists(typed):
         typed = typed.strip()
@@ -79,7 +83,7 @@ def _files_of(program: Program, shown: str, left_out: list[str]) -> dict[str, Pa
 
 def _walk(folder: Path, root: Path, left_out: list[str]) -> Iterator[Path]:
     for path in folder.iterdir():
-        if path.name in _LEFT_OUT or (path.is_dir() and any((path / mark).exists() for mark in _MARKS)):
+        if is_left_out(path):
             left_out.append(path.relative_to(root).as_posix())
         elif path.is_symlink() or path.is_file():
             yield path

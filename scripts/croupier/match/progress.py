@@ -1,16 +1,13 @@
 """What a match says on standard error while it runs."""
 
 import sys
-from typing import TYPE_CHECKING, Self
 
+from croupier import progress
 from croupier.text import printable
 
 from .entrants import SIDES
 from .report import DEEDS
 from .results import Match, PlayedGame
-
-if TYPE_CHECKING:
-    from rich.progress import Progress as Bar
 
 _OUTPUT_LINES = 20
 _LINE_LENGTH = 300
@@ -20,25 +17,13 @@ def note(line: str) -> None:
     print(printable(line), file=sys.stderr, flush=True)
 
 
-class Progress:
-    """A bar on a terminal, and a line for each quarter elsewhere."""
-
+class Progress(progress.Progress):
     def __init__(self, match: Match, games: int) -> None:
+        super().__init__(games, "games")
         self._match = match
-        self._games = games
         self._points = 0.0
         self._output_lines = [0, 0]
         self._faults_noted: set[tuple[int, str]] = set()
-        self._bar = _bar(games)
-
-    def __enter__(self) -> Self:
-        if self._bar:
-            self._bar.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._bar:
-            self._bar.stop()
 
     def advance(self, played: PlayedGame) -> None:
         done, faulty = played.result.game_id, {incident.side for incident in played.result.incidents}
@@ -54,11 +39,7 @@ class Progress:
                     seconds = self._match.style.move_time_ms / 1000
                     note(f"Each such game waits out the {seconds:g} s clock. Ctrl-C stops, and shows the view.")
         self._points += played.result.score
-        standing = f"games, A has {self._points / done:.0%}"
-        if self._bar:
-            self._bar.update(self._bar.task_ids[0], completed=done, description=standing)
-        elif 4 * done // self._games > 4 * (done - 1) // self._games:
-            note(f"{done}/{self._games} {standing}")
+        self.show(done, f"games, A has {self._points / done:.0%}")
 
     def _pass_on(self, side: int, output: str) -> None:
         for line in output.splitlines()[: _OUTPUT_LINES + 1 - self._output_lines[side]]:
@@ -67,16 +48,3 @@ class Progress:
                 note(f"The rest of {SIDES[side]}'s output is not shown. --save keeps it, game by game.")
             else:
                 note(f"{SIDES[side]}: {line[:_LINE_LENGTH].expandtabs()}")
-
-
-def _bar(games: int) -> "Bar | None":
-    if not sys.stderr.isatty():
-        return None
-    from rich.console import Console  # Slow to import.
-    from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
-    from rich.progress import Progress as Bar
-
-    columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}"), TimeRemainingColumn()
-    bar = Bar(*columns, console=Console(stderr=True), transient=True)
-    bar.add_task("games", total=games)
-    return bar

@@ -12,6 +12,10 @@ DATABASE = "croupier.sqlite3"
 LOCK = "server.lock"
 
 
+class InUse(CroupierError):
+    pass
+
+
 def open_store(folder: Path) -> SqliteStore:
     """Any number of processes may have it open, beside the one server."""
     return SqliteStore(folder / DATABASE)
@@ -32,7 +36,9 @@ def claim(folder: Path) -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise CroupierError(f"Another server is using {folder}. Stop it, or choose another --data.") from None
+            raise InUse(
+                f"Another server is using {folder}, or a contest is. Stop it, or choose another --data."
+            ) from None
         except OSError as error:
             raise CroupierError(f"Can't lock {folder}: {error.strerror}. Choose a local disk with --data.") from None
         yield

@@ -4,14 +4,8 @@ import os
 from gamecore.catalog import GAMES
 from tests.support.admin import admin, csv_rows
 from tests.support.hand_ins import zip_of
-from tests.support.served_hand_ins import GAME, checked, hand_in, open_to_anyone, stacker
+from tests.support.served_hand_ins import GAME, checked, hand_in, leftmost, open_to_anyone
 from tests.support.server import eventually, match, register
-
-TELLS_ITS_TIME = """
-def move(view):
-    print(view.time_left_ms)
-    return FourInARowMove(column=view.legal_columns[0])
-"""
 
 
 def test_hand_ins_are_checked_and_play_a_tournament_that_another_process_made(start_server):
@@ -20,11 +14,11 @@ def test_hand_ins_are_checked_and_play_a_tournament_that_another_process_made(st
     for archive, reason in (
         (zip_of({"notes.txt": ""}), "The zip holds no bot."),
         (zip_of({"croupier.toml": 'game = "holdem"\ncommand = "node bot.js"'}), "It plays holdem"),
-        (stacker().replace(b"bot.py", b"bot.px", 1), "The zip is damaged"),
+        (leftmost().replace(b"bot.py", b"bot.px", 1), "The zip is damaged"),
     ):
         hand_in(server, ann, archive)
         assert checked(ann)["Reason"].startswith(reason)
-    archive = stacker(TELLS_ITS_TIME)
+    archive = leftmost("def each_move(view): print(view.time_left_ms)")
     for bot in ann, bob:
         assert hand_in(server, bot, archive)["Submission"]["Sha256"] == hashlib.sha256(archive).hexdigest()
 

@@ -1,5 +1,6 @@
 """The life of a tournament of hand-ins: its master seed, its start, its end, and a ladder's next round."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -115,14 +116,16 @@ class Contests:
                 raise _StillChecking
         return None
 
-    def _start(self, stored: Stored[Tournament]) -> Stored[Tournament]:
-        before = stored.value
+    def started(self, before: Tournament, teams: Sequence[Team]) -> Tournament:
+        """With these teams, their versions and the limits fixed."""
         assert before.contest
-        teams = self.line_up(before, is_final=True)
         left_out = max(0, len(teams) - before.places)
         contest = replace(before.contest, has_started=True, limits=self._versions.policy.limits, left_out=left_out)
-        started = replace(before, teams=tuple(teams[: before.places]), open_places=0, contest=contest)
-        return self._db.replace(stored, started, None, self._next_round(before))
+        return replace(before, teams=tuple(teams[: before.places]), open_places=0, contest=contest)
+
+    def _start(self, stored: Stored[Tournament]) -> Stored[Tournament]:
+        started = self.started(stored.value, self.line_up(stored.value, is_final=True))
+        return self._db.replace(stored, started, None, self._next_round(stored.value))
 
     def _next_round(self, before: Tournament) -> list[Write]:
         assert before.contest

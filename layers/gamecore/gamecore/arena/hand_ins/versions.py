@@ -75,7 +75,7 @@ class Versions:
     ) -> Version:
         """Keep a zip as the user's next version, to be checked. The caller has decided that the user may."""
         require_game(game)
-        size = _size_if_acceptable(archive, self.policy)
+        size = size_if_acceptable(archive, self.policy)
         archive.seek(0)
         sha256 = hashlib.file_digest(archive, "sha256").hexdigest()  # type: ignore[call-overload]  # Any binary file does.
         # Taken first, so that a slow copy can't make it late for a tournament.
@@ -164,7 +164,7 @@ def require_size(size: int, policy: Policy) -> None:
         raise BadHandIn(f"The zip is {size / MB:,.1f} MB, and the limit is {policy.zip_mb} MB.")
 
 
-def _size_if_acceptable(archive: IO[bytes], policy: Policy) -> int:
+def size_if_acceptable(archive: IO[bytes], policy: Policy) -> int:
     from gamecore.runner.archives import UnzipLimits, check_zip  # Few calls read a zip.
 
     size = archive.seek(0, 2)

@@ -37,6 +37,7 @@ class HandIns(NamedTuple):
 
     starts_at: int = 0  # A time that has passed means now.
     every_ms: int | None = None  # For a ladder.
+    line_up: Sequence[Team] = ()  # The teams with the versions that they play, if the host has chosen those.
 
 
 class Director:
@@ -222,7 +223,8 @@ class Director:
             game = tournament.style.game
             raise BadTournament(f"Fewer than two teams have handed in a bot for {game}. Give it a later start.")
         ladder_round = Round(tournament.id, hand_ins.every_ms) if hand_ins.every_ms else None
-        return self._contests.announce(tournament, ladder_round)
+        tournament, writes = self._contests.announce(tournament, ladder_round)
+        return self._contests.started(tournament, hand_ins.line_up) if hand_ins.line_up else tournament, writes
 
     def _change(self, stored: Stored[Tournament], tournament: Tournament) -> list[Write]:
         tournament, writes = self._contests.reopened(tournament)

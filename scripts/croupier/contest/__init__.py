@@ -1,0 +1,1 @@
+"""`croupier contest`: a whole tournament of hand-ins, from a folder of them."""

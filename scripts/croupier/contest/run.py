@@ -1,0 +1,187 @@
+"""A contest from its folder to its standings. All that it has done is in the arena, so it can go on from anywhere."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from croupier.admin.output import note
+from croupier.hand_ins.wording import output_lines
+from croupier.progress import Progress
+from croupier.text import counted
+from gamecore.arena.accounts.bots import Bot
+from gamecore.arena.arena import Arena
+from gamecore.arena.hand_ins.jobs import ContestGame
+from gamecore.arena.hand_ins.versions import Check, size_if_acceptable
+from gamecore.arena.refusals import BadHandIn, UnknownTournament
+from gamecore.arena.tournaments.director import MAX_GAMES, HandIns
+from gamecore.arena.tournaments.model import NO_CLOSE, FrozenVersion, Team, Tournament
+from gamecore.errors import CroupierError
+from gamecore.kit.style import Style
+
+from .enrolling import as_id, bot_of, version_of
+from .entries import Entry, Found, pack_entry
+from .shift import Shift
+
+_HASH_LENGTH = 8
+_OUTPUT_LINES = 6
+_COUNT_EVERY_S = 0.5
+
+
+class Plan(NamedTuple):
+    title: str
+    style: Style
+    games_per_pairing: int
+    is_sandboxed: bool
+
+
+def run_contest(arena: Arena, data: Path, plan: Plan, found: Found, scratch: Path) -> str:
+    """Returns the id of its tournament, which has ended."""
+    teams = len(found.paths)
+    if (games := teams * (teams - 1) // 2 * plan.games_per_pairing) > MAX_GAMES:
+        raise CroupierError(f"That makes {games:,} games, and a contest has at most {MAX_GAMES:,}.")
+    with closing(Shift(data, is_sandboxed=plan.is_sandboxed)) as shift:
+        entries = [
+            _packed(arena, team, path, plan.style.game, scratch / f"{number}.zip")
+            for number, (team, path) in enumerate(found.paths.items())
+        ]
+        tournament_id = _id_of(arena, plan, entries)
+        bots = [bot_of(arena, entry.team) for entry in entries]
+        if tournament := _find(arena, tournament_id):
+            line_up = list(tournament.teams)
+        else:
+            _check(arena, shift, plan.style.game, entries, bots)
+            line_up = [_entered(arena, plan.style.game, *each) for each in zip(entries, bots, strict=True)]
+        for team, entry, bot in zip(line_up, entries, bots, strict=True):
+            if not team.version:
+                _report_broken(arena, plan.style.game, entry, bot)
+        if not tournament:
+            if sum(team.version is not None for team in line_up) < 2:
+                raise CroupierError(f"Fewer than two entries can play {plan.style.game}. Check them, and --game.")
+            tournament = _create(arena, tournament_id, plan, line_up)
+        elif tournament.closes_at != NO_CLOSE:  # The entries are back as they were before a change.
+            arena.director.set_close(tournament_id, NO_CLOSE)
+        _close_earlier(arena, tournament)
+        _play(arena, shift, tournament)
+    return tournament_id
+
+
+def _packed(arena: Arena, team: str, path: Path, game: str, into: Path) -> Entry:
+    entry = pack_entry(team, path, game, policy := arena.versions.policy, into)
+    if entry.archive:
+        try:
+            with entry.archive.open("rb") as archive:
+                size_if_acceptable(archive, policy)
+        except BadHandIn as error:
+            return Entry(team, trouble=f"{error} `croupier admin hand-ins` changes the limits.")
+    return entry
+
+
+def _id_of(arena: Arena, plan: Plan, entries: Sequence[Entry]) -> str:
+    """The same contest has the same id, and any change that could change a result makes another."""
+    terms = plan.style, plan.games_per_pairing, plan.is_sandboxed, arena.versions.policy.limits
+    facts = repr((terms, [(entry.team, entry.sha256) for entry in entries]))
+    return f"{as_id(plan.title, 'contest')}-{hashlib.sha256(facts.encode()).hexdigest()[:_HASH_LENGTH]}"
+
+
+def _find(arena: Arena, tournament_id: str) -> Tournament | None:
+    try:
+        return arena.tournaments.get(tournament_id)
+    except UnknownTournament:
+        return None
+
+
+def _check(arena: Arena, shift: Shift, game: str, entries: Sequence[Entry], bots: Sequence[Bot]) -> None:
+    checks = set()
+    for entry, bot in zip(entries, bots, strict=True):
+        if entry.archive:
+            version = version_of(arena, bot, game, entry.sha256)
+            if version is None or version.status == "failed":  # The limits or the machine may have been mended.
+                with entry.archive.open("rb") as archive:
+                    version = arena.versions.add(bot, game, archive)
+            if version.status == "checking":
+                checks.add(Check(bot.user_id, version.number))
+    with Progress(len(checks), "entries checked") as progress:
+
+        def is_done() -> bool:
+            left = checks.intersection(arena.jobs.checks())
+            progress.show(len(checks) - len(left))
+            return not left
+
+        shift.work_until(is_done, checks.__contains__)
+
+
+def _entered(arena: Arena, game: str, entry: Entry, bot: Bot) -> Team:
+    """No earlier version stands in for a broken entry."""
+    version = version_of(arena, bot, game, entry.sha256)
+    if version and version.status == "good":
+        return Team(entry.team, bot.id, bot.user_id, version=FrozenVersion(version.number, version.sha256))
+    return Team(entry.team, user_id=bot.user_id)
+
+
+def _report_broken(arena: Arena, game: str, entry: Entry, bot: Bot) -> None:
+    version = version_of(arena, bot, game, entry.sha256)
+    reason = " ".join((entry.trouble or (version and version.reason) or "").split())
+    note(f"{entry.team} is broken, and loses its games. {reason}")
+    if version:
+        for line in list(output_lines(arena.versions.output_of_check(bot.user_id, version.number)))[-_OUTPUT_LINES:]:
+            note(f"    {line[:200].expandtabs()}")
+
+
+def _create(arena: Arena, tournament_id: str, plan: Plan, line_up: Sequence[Team]) -> Tournament:
+    return arena.director.create(
+        tournament_id,
+        plan.style,
+        NO_CLOSE,
+        name=plan.title,
+        teams=[team.name for team in line_up],
+        games_per_pairing=plan.games_per_pairing,
+        hand_ins=HandIns(line_up=line_up),
+    )
+
+
+def _close_earlier(arena: Arena, tournament: Tournament) -> None:
+    """Or a server would go on to play it."""
+
+    def origin(each: Tournament) -> object:
+        return each.id[:-_HASH_LENGTH], each.name, each.style.id
+
+    for earlier in map(arena.tournaments.get, arena.contests.unended()):
+        shares_teams = {team.name for team in earlier.teams} & {team.name for team in tournament.teams}
+        if earlier.id != tournament.id and origin(earlier) == origin(tournament) and shares_teams:
+            arena.director.set_close(earlier.id, arena.clock.now())
+            before, now = ({(team.name, team.version) for team in each.teams} for each in (earlier, tournament))
+            changed = ", ".join(sorted({name for name, _ in before ^ now})) or "its terms"
+            note(f"The unfinished contest {earlier.id} is closed, and this one starts afresh. What changed: {changed}.")
+
+
+def _play(arena: Arena, shift: Shift, tournament: Tournament) -> None:
+    playing = sum(not tournament.is_out(team) for team in range(len(tournament.teams)))
+    games, count_at = playing * (playing - 1) // 2 * tournament.games_per_pairing, 0.0
+
+    def played() -> int:
+        return sum(len(team.fixtures) for team in arena.tournaments.every_progress(tournament)) // 2
+
+    def has_ended() -> bool:
+        return arena.tournaments.get(tournament.id).has_closed(arena.clock.now())
+
+    def is_done() -> bool:
+        nonlocal count_at
+        if time.monotonic() >= count_at or has_ended():
+            count_at = time.monotonic() + _COUNT_EVERY_S
+            progress.show(played())
+        if has_ended():
+            return True
+        if arena.capacity.paused:
+            raise CroupierError("The arena is paused. After `croupier admin resume`, the same command goes on.")
+        return False
+
+    if has_ended():
+        note("Nothing has changed since this contest was played.")
+        return
+    done = played()
+    note(f"Playing {counted(games, 'game')} of {tournament.style.game}{f', from game {done + 1:,}' if done else ''}.")
+    with Progress(games, "games", done) as progress:
+        shift.work_until(is_done, lambda job: isinstance(job, ContestGame) and job.tournament_id == tournament.id)
