@@ -17,9 +17,11 @@ from croupier.backup.archive import read_archive, write_archive
 from croupier.backup.database import read_database, write_database
 from croupier.backup.rows import Row
 from croupier.server.data_folder import DATABASE, claim
+from gamecore.arena.storage import keys
 from gamecore.errors import CroupierError
 from gamecore.referee.replaying import steps_of
 from gamecore.store.base import Key, Unavailable
+from tests.arena.tournaments.test_tournaments import join, tournament
 from tests.backup.crowd import Crowd
 from tests.support.admin import typed
 from tests.support.guests import Table, pair
@@ -88,6 +90,19 @@ def test_a_busy_arena_is_restored_intact_and_its_games_play_on(place, clock, sou
     play_out(players)
     assert sum(player.bot.balance for player in players) == 40_000 - 20 + game.terms.prize
     assert world.register("newcomer").offer(40).key
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_laptops_tournament_is_restored_with_the_time_that_it_had_left(place, clock, kind):
+    world, new = place("folder", "old").open(), place(kind, "new")
+    join(tournament(world)[0])
+    left = world.arena.tournaments.get("cup").closes_at - world.arena.host.beat()
+    typed("backup first --data old")
+    clock.sleep(WEEK_MS)
+    typed(f"restore first {new.flags}")
+    world = new.open()
+    assert world.arena.tournaments.get("cup").closes_at == clock.now() + left
+    assert bool(world.store.get(keys.HEARTBEAT)) == (kind == "folder")
 
 
 def pair_of_guests(crowd):

@@ -21,8 +21,9 @@ class Machine:
         self.downtime = Downtime(self.clock, lambda: self.cpu_s)
         self.downtime.resume = self._resume
 
-    def _resume(self):
+    def _resume(self, since):
         self.while_resuming()
+        self.down_since = since
         self.resumes += 1
 
     def run(self, ms):
@@ -61,6 +62,12 @@ def test_a_freeze_is_made_good_by_its_length(machine, ms, outcome):
     assert machine.outcome == outcome
 
 
+def test_the_resume_learns_when_a_freeze_began(machine):
+    machine.run(1000)
+    machine.freeze(12_000)
+    assert machine.down_since == START + 1000
+
+
 def test_a_heavy_request_buys_no_time(machine):
     machine.cpu_s += 3
     machine.freeze(3000)
@@ -86,6 +93,7 @@ def test_an_outage_lasts_until_the_store_takes_the_resume(machine):
     recovered_at = machine.clock.now()
     machine.run(5000)
     assert (machine.downtime.store_failure, machine.resumes, machine.downtime.lost_ms(recovered_at)) == (None, 1, 0)
+    assert machine.down_since == START + 100
 
 
 def test_a_slow_resume_calls_for_no_other(machine):

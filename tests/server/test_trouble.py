@@ -7,14 +7,17 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, contextmanager
+from datetime import datetime
 
 import httpx
 import pytest
 
 from croupier.server import data_folder
+from gamecore.arena.host import HEARTBEAT_MS
 from gamecore.arena.lobby.offers import Offer
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import decode
+from tests.support.admin import typed
 from tests.support.server import eventually, match, register
 
 pytestmark = pytest.mark.slow
@@ -87,6 +90,26 @@ def test_an_outage_costs_no_game_and_no_offer_and_a_late_seat_still_loses(start_
     # Nobody reads the game again, so it is the scheduler that ends it.
     eventually(lambda: mover.bot.balance == 20_100)
     assert other.bot.balance == 19_900
+
+
+@pytest.mark.parametrize("how", ["frozen", "killed"])
+def test_downtime_puts_off_the_close_of_a_tournament_that_is_under_way(start_server, how):
+    server = start_server()
+    typed(f"tournament create cup --game holdem --open-places 2 --close 1h --data {server.data}")
+    register(server, "ann").offer(None, TournamentId="cup")
+
+    def close():
+        return datetime.fromisoformat(server.http.get("/arena/tournaments/cup").json()["ClosesAt"]).timestamp()
+
+    before = close()
+    if how == "frozen":
+        with frozen(server, None):
+            time.sleep(2)
+    else:
+        server.kill()
+        time.sleep(HEARTBEAT_MS / 1000 + 2)
+        server.restart()
+    assert close() - before > 1.5
 
 
 def test_short_freezes_are_given_back(start_server):

@@ -195,10 +195,9 @@ def close(
     with arena_of(context) as arena:
         tournament, now = arena.tournaments.get(tournament_id), arena.clock.now()
         is_ladder = bool(tournament.contest and tournament.contest.round)
-        if is_ladder or not tournament.has_closed(now):
-            tournament = arena.director.set_close(tournament_id, now if at is None else parse_close(at, now))
-        elif at is not None:
+        if at is not None and tournament.has_closed(now) and not is_ladder:
             raise CroupierError("That tournament has closed. `tournament extend` opens it again.")
+        tournament = arena.director.set_close(tournament_id, now if at is None else parse_close(at, now))
         say(f"{close_in_words(tournament, arena.clock.now())}.")
         if is_ladder:
             say(f"No round of its ladder starts after {'that close' if at else 'now'}.")

@@ -66,7 +66,8 @@ def restore_table(target: Target, rows: Rows, *, replace: bool) -> None:
         for listing in arena.listings.live():
             arena.deadlines.restart(listing.game_id, down_until=NEVER)
         arena.host.start_timers()
-        store.commit([controls, Delete(keys.RESTORING)])
+        # A stack has no heartbeat, so a laptop's would make all of its life look like downtime.
+        store.commit([controls, Delete(keys.RESTORING), Delete(keys.HEARTBEAT)])
 
 
 def _on_hold(row: Row, live: set[Key], store: Store, now: int) -> Row:

@@ -183,9 +183,9 @@ def _print_credentials(bot_id: str, **secrets: str) -> None:
 
 @app.command()
 def pause(context: typer.Context) -> None:
-    """Start no new games. Running ones finish."""
+    """Start no new games. Running ones finish, and a tournament under way has its close put off."""
     with arena_of(context) as arena:
-        arena.capacity.set_paused(True)
+        arena.host.pause()
         say(f"New games are paused until `croupier admin resume`. Still running: {len(arena.listings.live()):,}.")
 
 
@@ -193,7 +193,7 @@ def pause(context: typer.Context) -> None:
 def resume(context: typer.Context) -> None:
     """Start new games again after a pause."""
     with arena_of(context) as arena:
-        arena.capacity.set_paused(False)
+        arena.host.resume()
     say("New games can start.")
 
 

@@ -19,6 +19,7 @@ from croupier.text import counted
 from gamecore import monitoring
 from gamecore.arena.arena import Arena
 from gamecore.arena.hand_ins.backend import NoBackend
+from gamecore.arena.host import HEARTBEAT_MS
 from gamecore.arena.settings import Settings
 from gamecore.arena.storage import keys
 from gamecore.clock import Clock
@@ -90,7 +91,8 @@ def serve(
                 waiting = counted(count, "unfinished game")
                 print(f"croupier: The game {game} is not installed. Install it to resume {waiting}.", file=sys.stderr)
             downtime.resume = partial(_resume, arena, store)
-            downtime.resume()
+            _resume(arena, store, None)
+            scheduler.add(clock.now() + HEARTBEAT_MS, arena.host.beat)
         except Unavailable as error:
             raise CroupierError(f"Can't use the data in {data}. {error}") from None
         tasks.before_each_turn = tasks.after_each_slice = downtime.check
@@ -143,10 +145,11 @@ def _open_store(
     return store, store.has_partitions
 
 
-def _resume(arena: Arena, store: Store) -> None:
+def _resume(arena: Arena, store: Store, since: int | None) -> None:
     # With a sync for each game, the first games' new clocks could run out before the last were written.
     with store.one_transaction() if isinstance(store, BatchedStore) else nullcontext():
-        arena.host.resume_after_downtime()
+        arena.host.resume_after_downtime(since)
+        arena.host.beat()
 
 
 def _look_after(store: BatchedStore, tasks: Tasks, scheduler: Scheduler, downtime: Downtime, clock: Clock) -> None:

@@ -171,11 +171,11 @@ def test_downtime_is_nobodys_time_and_a_leftover_offer_is_not_there(sqlite_world
 def test_a_pause_is_nobodys_time(sqlite_world):
     ann, _, _ = tournament(sqlite_world)
     waiting = join(ann)
-    sqlite_world.arena.capacity.set_paused(True)
+    sqlite_world.arena.host.pause()
     for _ in range(12):
         sqlite_world.clock.sleep(5000)
         waiting.poll()
-    sqlite_world.arena.capacity.set_paused(False)
+    sqlite_world.arena.host.resume()
     waiting.poll()
     assert seconds(sqlite_world) == {"ann": 0}
 

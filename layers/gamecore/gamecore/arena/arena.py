@@ -21,6 +21,7 @@ from gamecore.arena.results.settlement import Settlement
 from gamecore.arena.results.spectators import Spectators
 from gamecore.arena.storage.database import Database
 from gamecore.arena.tournaments.pairing import Pairing
+from gamecore.arena.tournaments.postponing import Postponing
 from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.clock import Clock
 from gamecore.outages.memory import MemoryOutages
@@ -88,7 +89,16 @@ class Arena:
             self.pairing,
         )
         self.guest_games = GuestGames(context, self.games, self.capacity)
-        self.host = Host(context, self.accounts, self.styles, self.queues, self.listings, self.deadlines)
+        self.host = Host(
+            context,
+            self.accounts,
+            self.styles,
+            self.queues,
+            self.listings,
+            self.deadlines,
+            self.capacity,
+            Postponing(context, self.tournaments),
+        )
         self.backend = context.backend
         self.versions = Versions(context)
         self.uploads = Uploads(context, self.accounts, self.versions)

@@ -5,16 +5,22 @@ from collections.abc import Callable, Sequence
 
 from gamecore.arena.accounts.bots import Accounts, Bot
 from gamecore.arena.accounts.wallets import MAX_BALANCE, pay, wallet_of
+from gamecore.arena.lobby.capacity import Capacity
 from gamecore.arena.lobby.offers import Offer
 from gamecore.arena.lobby.queues import Queues
 from gamecore.arena.lobby.styles import Styles
 from gamecore.arena.play.deadlines import Deadlines
 from gamecore.arena.results.listings import Listings
+from gamecore.arena.storage import keys
+from gamecore.arena.storage.database import overwrite
+from gamecore.arena.tournaments.postponing import Postponing
 from gamecore.catalog import GAMES
 from gamecore.kit.style import Style
 
 from .context import Context
 from .refusals import InsufficientBalance, OverLimit
+
+HEARTBEAT_MS = 5000
 
 
 class Host:
@@ -26,6 +32,8 @@ class Host:
         queues: Queues,
         listings: Listings,
         deadlines: Deadlines,
+        capacity: Capacity,
+        postponing: Postponing,
     ) -> None:
         self._context = context
         self._db = context.db
@@ -34,6 +42,8 @@ class Host:
         self._queues = queues
         self._listings = listings
         self._deadlines = deadlines
+        self._capacity = capacity
+        self._postponing = postponing
 
     def load_styles(self, styles: Sequence[Style]) -> None:
         """Offers that wait on a style's old terms are refunded."""
@@ -63,9 +73,29 @@ class Host:
 
         return self._db.retry(attempt)
 
-    def resume_after_downtime(self) -> None:
-        """Whole clocks and fresh offers, so that the time that the arena was down counts against nobody."""
+    def pause(self) -> None:
+        self._capacity.set_paused(True)
+        self._postponing.pause(self._context.clock.now())
+
+    def resume(self) -> None:
+        self._postponing.resume(self._context.clock.now())
+        self._capacity.set_paused(False)
+
+    def beat(self) -> int:
+        """A local server notes that it is running, so that the next knows when it stopped. Returns when to again."""
+        next_at = self._context.clock.now() + HEARTBEAT_MS
+        # The later time, so that a tournament that closed while the server ran is never opened again.
+        self._db.commit([overwrite(keys.HEARTBEAT, next_at)])
+        return next_at
+
+    def resume_after_downtime(self, since: int | None = None) -> None:
+        """Whole clocks, fresh offers and later closes, so that the time that the arena was down counts against nobody.
+
+        By default it was down since the heartbeat that a local server missed.
+        """
         started = self._context.clock.now()
+        if since := since or self._db.get_or(0, keys.HEARTBEAT).value:
+            self._postponing.after_downtime(since, started)
         for listing in self._listings.live():
             self._deadlines.restart(listing.game_id, started)
 

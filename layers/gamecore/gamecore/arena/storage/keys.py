@@ -8,6 +8,7 @@ from gamecore.store.base import Key
 CONTROLS = Key("controls", "controls")
 HAND_IN_POLICY = Key("controls", "hand-ins")
 RESTORING = Key("controls", "restoring")
+HEARTBEAT = Key("heartbeat", "heartbeat")
 
 
 def _time(ms: int) -> str:

@@ -16,7 +16,7 @@ _LATEST_NOTE_MS = 15_000
 _MARGIN_MS = 5000
 _MARGIN_RATIO = 1.25
 # The latest note, and then the longest pause between polls for which an offer can still be matched.
-_LONGEST_GAP_MS = 30_000
+LONGEST_GAP_MS = 30_000
 _BRISK_MOVE_MS = 1000
 _SPANS_KEPT = 16
 
@@ -38,7 +38,7 @@ def is_note_due(progress: Progress, tournament: Tournament, now: int) -> bool:
 
 def after_waiting(progress: Progress, tournament: Tournament, now: int) -> Progress:
     """A longer gap is nobody's time, whether the bot was away or the arena was down. Nor is one across a close."""
-    if progress.last_seen >= max(now - _LONGEST_GAP_MS, tournament.opened_at):
+    if progress.last_seen >= max(now - LONGEST_GAP_MS, tournament.opened_at):
         progress = _with_span(progress, progress.last_seen, now)
     return replace(progress, last_seen=max(progress.last_seen, now))
 
@@ -48,7 +48,7 @@ def after_playing(
 ) -> Progress:
     assert game.ending
     counted_ms, slow_ms = _counted_and_slow_ms(game, seat, moves)
-    end = min(game.started_at + counted_ms, game.ending.at, tournament.closes_at)
+    end = min(game.started_at + counted_ms, game.ending.at, tournament.as_of(game.ending.at).closes_at)
     after = _with_span(progress, game.started_at, end)
     slow_ms = min(slow_ms, after.available_ms - progress.available_ms)
     return replace(after, slow_ms=progress.slow_ms + slow_ms, last_seen=max(progress.last_seen, game.ending.at))

@@ -139,10 +139,19 @@ class Director:
             stored, now = self._tournaments.stored(tournament_id), self._clock.now()
             was_closed = stored.value.has_closed(now)
             has_run_its_course = was_closed and now < stored.value.closes_at
-            if has_run_its_course or (was_closed and closes_at <= now):
+            if has_run_its_course:
                 return stored.value
+            if was_closed and closes_at <= now:  # The close stands, even if it fell in downtime.
+                return self._db.replace(stored, replace(stored.value, close_set_at=now), None, ()).value
             opened_at = now if was_closed else stored.value.opened_at
-            tournament = replace(stored.value, closes_at=max(closes_at, now), opened_at=opened_at, fixed_claims=())
+            tournament = replace(
+                stored.value,
+                closes_at=max(closes_at, now),
+                opened_at=opened_at,
+                fixed_claims=(),
+                close_set_at=now,
+                paused_at=now if stored.value.paused_at is not None and closes_at > now else None,
+            )
             self._db.commit(self._change(stored, tournament))
             return tournament
 

@@ -72,6 +72,9 @@ class Tournament:
     format: str = "round_robin"  # Its name in `formats`.
     starts_at: int = 0
     contest: Contest | None = None
+    close_set_at: int = 0  # When the host last changed the close.
+    put_off_until: int = 0  # The end of the latest downtime or pause that `closes_at` makes up for.
+    paused_at: int | None = None  # The start of a pause that it has yet to make up for. Meanwhile it can't close.
 
     @property
     def places(self) -> int:
@@ -86,7 +89,18 @@ class Tournament:
         return min(self.closes_at, (self.contest and self.contest.ended_at) or NO_CLOSE)
 
     def has_closed(self, now: int) -> bool:
+        if self.paused_at is not None:
+            return False
         return now >= self.closes_at or bool(self.contest and self.contest.ended_at is not None)
+
+    def as_of(self, now: int) -> Self:
+        """With its close put off by the pause so far, if there is one."""
+        if self.paused_at is None or now <= self.paused_at:
+            return self
+        return replace(self.put_off(self.paused_at, now), paused_at=now)
+
+    def put_off(self, since: int, until: int) -> Self:
+        return replace(self, closes_at=self.closes_at + until - since, put_off_until=until)
 
     def is_out(self, team: int) -> bool:
         """It loses all of its games."""

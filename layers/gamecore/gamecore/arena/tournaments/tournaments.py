@@ -25,11 +25,12 @@ class Tournaments:
         return _known(tournament_id, self._db.get_to_change)
 
     def get(self, tournament_id: str) -> Tournament:
-        return _known(tournament_id, self._db.get).value
+        return _known(tournament_id, self._db.get).value.as_of(self._clock.now())
 
     def page(self, limit: int, after: str | None = None) -> tuple[list[Tournament], str | None]:
         """In order of id, and the `after` of the next page if there is one."""
-        return self._db.page(Tournament, keys.tournament(), limit, after)
+        found, last = self._db.page(Tournament, keys.tournament(), limit, after)
+        return [each.as_of(self._clock.now()) for each in found], last
 
     def progress(self, tournament_id: str, team: int) -> Stored[Progress]:
         return self._db.get_or(Progress(team), keys.progress(tournament_id, team))
