@@ -55,6 +55,8 @@ def test_a_hand_as_it_is_written(tmp_path):
 def check_random_game(tmp_path, number):
     luck = Random(number)
     rules = {"stack": luck.choice((15, 45, 130, 1000)), "small_blind": luck.choice((1, 10, 10, 20))}
+    if number % 4 == 3 and rules["stack"] > rules["small_blind"]:
+        rules["reset_stacks"] = True
     game = played_on(new_game("holdem", number, betting=("classic", "standard")[number % 2], **rules))
     result = export_phh(tmp_path, game)
     exported = [hand["hand"] for hand in tomllib.loads(result.stdout).values()]

@@ -13,7 +13,7 @@ from tests.support.world import NotedTimers, Player, TestedBot, play_out, simple
 
 PHONE, PROJECTOR = (360, 740), (1920, 1080)
 STYLE_IDS = {"holdem": 22, "blackjack": 32, "four_in_a_row": 42, "liars_dice": 52}
-LONG_HOLDEM = 60
+LONG_HOLDEM, DUPLICATE_HOLDEM = 60, 23
 
 # The styles for people, cut short, on a clock that a busy machine can't run out.
 STYLES = "".join(
@@ -24,6 +24,7 @@ STYLES = "".join(
         (42, "four_in_a_row", ""),
         (52, "liars_dice", "dice_per_player = 2"),
         (LONG_HOLDEM, "holdem", 'stack = 2000, deals = 14, betting = "standard"'),
+        (DUPLICATE_HOLDEM, "holdem", 'stack = 2000, deals = 3, betting = "standard", reset_stacks = true'),
     ]
 )
 

@@ -3,7 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import finished_game, hosting, make_tournament, plain, shortcut, sit_down, start_game, visit
+from tests.support.browser import (
+    DUPLICATE_HOLDEM,
+    finished_game,
+    hosting,
+    make_tournament,
+    plain,
+    shortcut,
+    sit_down,
+    start_game,
+    visit,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -90,6 +100,24 @@ def test_a_deal_that_ends_just_before_the_game_does_is_reported(page, rival):
     )
     assert read_result(page, "Deal 1 of", f"{rival.bot.id} folded. You won 20.") == 2020
     expect(page.locator(".final")).to_have_text("You won by resignation.")
+
+
+def test_with_stacks_reset_a_seat_and_a_spectator_see_the_bankrolls(page, new_bot):
+    players = start_game([new_bot(), new_bot()], DUPLICATE_HOLDEM)[1]
+    person, rival = players if players[0].state["IsMover"] else players[::-1]
+    game_id, near = person.state["GameId"], page.locator(".poker-seat:last-child .bankroll .net")
+    log_in(page, person.bot)
+    page.goto(f"/#/play/{game_id}")
+    expect(near).to_have_text("±0")
+    move_as_the_page_is_cut_off(page, lambda: raise_to_100(page), *[lambda: rival.move(FOLD)] * 2)
+    for deal, won, bankroll in (1, 20, "+20"), (2, 10, "+30"):
+        expect(near).to_have_text(bankroll)
+        assert read_result(page, f"Deal {deal} of", f"{rival.bot.id} folded. You won {won}.") == 2000 + won
+    expect(page.locator(".poker-seat:last-child .plate .chips")).to_have_text("1,990")
+    assert person.move(FOLD)["GameState"]["GameStatus"] == "WON"
+    visit(page, f"games/{game_id}/end")
+    expect(near).to_have_text("+20")
+    expect(page.locator("main")).to_contain_text("stacks reset each deal")
 
 
 def test_a_voided_game_is_never_called_a_draw(page, server, new_bot):

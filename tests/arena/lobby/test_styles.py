@@ -28,7 +28,7 @@ def test_the_default_styles(world):
     classic = [(9, 0, 3, 10), (10, 1, 3, 10), (11, 10, 4, 20), (12, 100, 5, 50), (13, 1000, 6, 50), (14, 1, 30, 20)]
     classic += [(15, 1, 120, 20), (37, 0, 30, 10)]
     assert summary == {
-        3: sorted([(*style[:3], 1000, style[3]) for style in classic] + ours(20, 2000, 100)),
+        3: sorted([(*style[:3], 1000, style[3]) for style in classic] + ours(20, 2000, 100) + [(23, 0, 10, 2000, 200)]),
         6: ours(30, 1000, 4),
         101: ours(40, 7, 8),
         102: ours(50, 5, 2),
@@ -39,9 +39,16 @@ def test_the_default_styles(world):
 def test_a_hosts_file_adds_and_replaces_by_id(world):
     world.load_styles(STYLE + 'name = "Mine"\nrules = { deals = 3 }\n[[style]]\nid = 100\ngame = "holdem"\nstake = 5')
     styles = listed(world.register("ann"), 3)
-    assert list(styles) == [9, 10, 11, 12, 13, 14, 15, 20, 21, 22, 37, 100]
+    assert list(styles) == [9, 10, 11, 12, 13, 14, 15, 20, 21, 22, 23, 37, 100]
     assert (styles[9]["Name"], styles[100]["Prize"]) == ("Mine", 10)
-    assert styles[9]["Rules"] == {"stack": 1000, "deals": 3, "small_blind": 10, "big_blind": 20, "betting": "classic"}
+    assert styles[9]["Rules"] == {
+        "stack": 1000,
+        "deals": 3,
+        "small_blind": 10,
+        "big_blind": 20,
+        "betting": "classic",
+        "reset_stacks": False,
+    }
 
 
 def test_a_changed_style_refunds_its_offers_and_leaves_its_games_alone(world):

@@ -45,6 +45,7 @@ def test_the_state_has_exactly_the_published_fields(state):
         "DealCount": 10,
         "DealNumber": 2,
         "EndedDeals": [],
+        "Bankroll": None,
         "IsDealer": True,
         "MaxBetSize": 990,
         "MinRaiseSize": 100,
@@ -91,6 +92,7 @@ def test_the_table_has_exactly_the_published_fields(state):
         "Hands": [HIDDEN, HIDDEN],
         "Stacks": [920, 990],
         "Bets": [50, 0],
+        "Bankrolls": None,
         "Pot": 40,
         "Actions": [
             {"Round": 0, "Seat": 1, "Fold": False, "BetSize": 10},

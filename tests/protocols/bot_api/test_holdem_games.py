@@ -45,6 +45,7 @@ def test_the_first_state_has_every_field(world):
     assert 0 < state.pop("GameId") < 2**31
     assert state.pop("OpponentId") == ({"ann", "bob"} - {dealer.bot.id}).pop()
     assert state == {
+        "Bankroll": None,
         "BigBlind": 20,
         "BoardCards": [],
         "CallSize": 10,

@@ -17,6 +17,7 @@ class HoldemChecks(Checks):
         HoldemRules(stack=45, deals=30),
         HoldemRules(stack=45, deals=30, betting="standard"),
         HoldemRules(stack=7, deals=1),
+        HoldemRules(stack=100, deals=8, betting="standard", reset_stacks=True),
     )
     field_values = ((False, True), (None, -1, 0, 1, 10, 20, 35, 1000, 10**12))
 
@@ -38,6 +39,7 @@ class HoldemChecks(Checks):
         chips = (*table.stacks, *table.bets, table.pot)
         assert min(chips) >= 0
         assert sum(chips) == 2 * after.rules.stack
+        assert sum(table.bankrolls or ()) == 0
 
     def number_of(self, previous: SpectatorDeal) -> int:
         return previous.deal_number

@@ -32,14 +32,17 @@ def draw_step(before: Holdem | None, step: Step, names: Sequence[str]) -> Iterat
             )
         elif before and not ended and table.round != before.round:
             yield aside(f"{_STREETS[table.round]} {spaced(table.board_cards)}, pot {table.pot:,}")
-    if step.state.outcome:
+    if step.state.outcome and table.bankrolls:
+        yield f"\nBankrolls: {stacks_line(names, table.bankrolls)}"
+    elif step.state.outcome:
         yield f"\nStacks: {stacks_line(names, table.stacks)}"
 
 
 def _opening(table: HoldemSpectatorView, stacks: Sequence[int], names: Sequence[str]) -> Iterator[str]:
     yield f"\nDeal {table.deal_number} of {table.deal_count}"
     for seat, role in (table.dealer, "dealer"), (1 - table.dealer, "big blind"):
-        yield aside(f"{spaced(table.hands[seat])} {names[seat]}, {role}, stack {stacks[seat]:,}")
+        bankroll = f", bankroll {table.bankrolls[seat]:+,}" if table.bankrolls else ""
+        yield aside(f"{spaced(table.hands[seat])} {names[seat]}, {role}, stack {stacks[seat]:,}{bankroll}")
 
 
 def _deed(before: Holdem, seat: int, move: HoldemMove) -> str:

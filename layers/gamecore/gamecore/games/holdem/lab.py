@@ -31,11 +31,13 @@ def imagine(view: wire.HoldemView, rules: HoldemRules, luck: Random) -> Imagined
     seen = view.ended_deals or ([view.previous_deal] if view.previous_deal else [])
     seed = imagined_seed(luck, {deal_label(deal.deal_number): _cards_shown(deal) for deal in (*seen, view)})
     deal_cards(seed, view.deal_number)  # Now, so that a card that is shown twice is refused here.
-    ended = _ended_deals(seen, seat, chips)
+    bankrolls = None if view.bankroll is None else _by_seat(seat, view.bankroll, -view.bankroll)
+    ended = _ended_deals(seen, seat, chips, rules)
     previous, earlier = ended[-1] if ended else None, ended[:-1]
     is_between_deals = previous is not None and previous.number == view.deal_number
     if not view.deal_actions and not is_between_deals:
-        return Imagined(Holdem.deal(rules, seed, view.deal_number, chips, previous, earlier), seat)
+        return Imagined(Holdem.deal(rules, seed, view.deal_number, chips, previous, earlier, bankrolls), seat)
+    payoffs = bankrolls or [each - rules.stack for each in chips]
     state = Holdem(
         rules=rules,
         seed=seed,
@@ -47,8 +49,9 @@ def imagine(view: wire.HoldemView, rules: HoldemRules, luck: Random) -> Imagined
         mover=None if is_between_deals else seat if view.is_mover else 1 - seat,
         actions=_actions_by_seat(view.deal_actions, seat),
         previous=previous,
-        outcome=None if view.game_status == "RUNNING" else Outcome.by_payoff([each - rules.stack for each in chips]),
+        outcome=None if view.game_status == "RUNNING" else Outcome.by_payoff(payoffs),
         earlier=earlier,
+        bankrolls=bankrolls,
     )
     return Imagined(state, seat)
 
@@ -89,7 +92,14 @@ def observation(view: HoldemView) -> list[float]:
 
 
 def _rules_shown(view: wire.HoldemView, rules: HoldemRules, stack: int) -> HoldemRules:
-    rules = replace(rules, stack=stack, deals=view.deal_count, small_blind=view.small_blind, big_blind=view.big_blind)
+    rules = replace(
+        rules,
+        stack=stack,
+        deals=view.deal_count,
+        small_blind=view.small_blind,
+        big_blind=view.big_blind,
+        reset_stacks=view.bankroll is not None,
+    )
     # No field names the kind of betting, but a mover's limits nearly always show it.
     owed = view.opponent_round_bet_total - view.player_round_bet_total
     limits = view.call_size, view.min_raise_size, view.max_bet_size
@@ -104,12 +114,12 @@ def _cards_shown(deal: wire.HoldemDeal | wire.HoldemView) -> list[str | None]:
     return [None if card == FACE_DOWN else card for card in hands + deal.board_cards]
 
 
-def _ended_deals(seen: list[wire.HoldemDeal], seat: int, chips: Chips) -> tuple[EndedDeal, ...]:
+def _ended_deals(seen: list[wire.HoldemDeal], seat: int, chips: Chips, rules: HoldemRules) -> tuple[EndedDeal, ...]:
     """`chips` are the stacks after the last of them."""
     ended = []
     for deal in reversed(seen):
         nets = _by_seat(seat, deal.net, -deal.net)
-        chips = (chips[0] - nets[0], chips[1] - nets[1])
+        chips = (rules.stack, rules.stack) if rules.reset_stacks else (chips[0] - nets[0], chips[1] - nets[1])
         round = BOARD_SIZES.index(len(deal.board_cards)) if FACE_DOWN in deal.opponent_hand else SHOWDOWN
         ended.append(EndedDeal(deal.deal_number, round, chips, _actions_by_seat(deal.actions, seat), nets))
     return tuple(reversed(ended))

@@ -33,10 +33,11 @@ function moverOf({ Actions, Round, Dealer }) {
 function layout(scene, deal, middle, seatOf) {
   const near = scene.you ?? 0;
   const seat = (index) => {
-    const { stack, aside, ...standing } = seatOf(index);
+    const { stack, bankroll, aside, ...standing } = seatOf(index);
     const button = deal.Dealer === index && h("span.dealer-button", { role: "img", "aria-label": "dealer" }, "D");
+    const total = bankroll !== undefined && h("small.bankroll", "Bankroll ", net(bankroll));
     const name = plate(scene, index, standing, chips(stack), button);
-    return h("div.poker-seat", name, cards(deal.Hands[index]), h("div.beside", aside));
+    return h("div.poker-seat", name, cards(deal.Hands[index]), h("div.beside", aside, total));
   };
   const board = cards(range(5).map((place) => deal.BoardCards[place]));
   return [seat(1 - near), h("div.middle", board, h("div.pot", middle)), seat(near)];
@@ -47,6 +48,7 @@ function table(view, scene) {
   const pot = view.Pot + view.Bets[0] + view.Bets[1];
   return layout(scene, view, [h("small", ROUNDS[view.Round]), "Pot ", chips(pot)], (seat) => ({
     stack: view.Stacks[seat],
+    bankroll: view.Bankrolls?.[seat],
     moving: !scene.over && moverOf(view) === seat,
     aside: view.Bets[seat] > 0 && h("span.bet", view.Stacks[seat] ? "Bet " : "All-in ", chips(view.Bets[seat])),
   }));
@@ -57,7 +59,8 @@ const shownHand = (deal, seat) => handName([...deal.Hands[seat], ...deal.BoardCa
 function result(view, scene) {
   const deal = view.Previous;
   return layout(scene, deal, deal.Showdown ? "Showdown" : "No showdown", (seat) => ({
-    stack: view.Stacks[seat] + view.Bets[seat] + view.Pot / 2,
+    stack: view.Bankrolls ? scene.rules.stack + deal.Nets[seat] : view.Stacks[seat] + view.Bets[seat] + view.Pot / 2,
+    bankroll: view.Bankrolls?.[seat],
     winning: deal.Nets[seat] > 0,
     aside: [
       net(deal.Nets[seat]),
@@ -94,6 +97,7 @@ export const page = {
     count(rules.deals, "deal"),
     `blinds ${rules.small_blind}/${rules.big_blind}`,
     `${rules.betting} betting`,
+    ...(rules.reset_stacks ? ["stacks reset each deal"] : []),
   ],
   progress: (view, asResult) => `Deal ${(asResult ? view.Previous : view).DealNumber} of ${view.DealCount}`,
   endedNumber: (view) => view.Previous?.DealNumber,

@@ -31,15 +31,17 @@ function view(state, seat) {
     Bets: bySeat(seat, state.PlayerRoundBetTotal, state.OpponentRoundBetTotal),
     Pot: state.PotAfterPreviousRound,
     Previous: state.PreviousDeal && endedDealOf(state.PreviousDeal, seat),
+    Bankrolls: state.Bankroll === null ? null : bySeat(seat, state.Bankroll, 0 - state.Bankroll),
   };
 }
 
-/** Each has the stacks as its deal left them. */
+/** Each has the stacks and bankrolls as its deal left them. */
 function results({ EndedDeals }, now, seat) {
   const deals = EndedDeals.map((deal) => endedDealOf(deal, seat));
   return deals.map((deal, at) => {
     const wonSince = (index) => deals.slice(at + 1).reduce((sum, later) => sum + later.Nets[index], 0);
-    return { ...now, Stacks: now.Stacks.map((stack, index) => stack - wonSince(index)), Previous: deal };
+    const then = (totals) => totals?.map((total, index) => total - wonSince(index));
+    return { ...now, Stacks: then(now.Stacks), Bankrolls: then(now.Bankrolls), Previous: deal };
   });
 }
 

@@ -6,6 +6,7 @@ from typing import Literal
 from gamecore.kit.state import require_range
 
 MAX_STACK = 1_000_000_000  # Both stacks together still fit a signed 32-bit integer.
+MAX_BANKROLL = 2 * MAX_STACK
 MAX_DEALS = 1000
 
 
@@ -16,6 +17,7 @@ class HoldemRules:
     small_blind: int = 10
     big_blind: int = 20
     betting: Literal["classic", "standard"] = "classic"
+    reset_stacks: bool = False  # Every deal starts from full stacks, and the larger total wins.
 
     def __post_init__(self) -> None:
         require_range("stack", self.stack, 1, MAX_STACK)
@@ -24,3 +26,7 @@ class HoldemRules:
         require_range("small_blind", self.small_blind, 1, self.big_blind)
         if self.betting not in ("classic", "standard"):
             raise ValueError('betting must be "classic" or "standard"')
+        if self.reset_stacks and self.stack <= self.small_blind:
+            raise ValueError("with reset_stacks, stack must be more than small_blind, or nobody would ever move")
+        if self.reset_stacks and self.stack * self.deals > MAX_BANKROLL:
+            raise ValueError(f"with reset_stacks, stack times deals must be at most {MAX_BANKROLL:,}")

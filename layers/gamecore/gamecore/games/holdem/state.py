@@ -45,10 +45,11 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
     previous: EndedDeal | None = None
     outcome: Outcome | None = None
     earlier: tuple[EndedDeal, ...] = ()  # The deals before `previous`, until both seats have moved since they ended.
+    bankrolls: Chips | None = None  # What each seat has won in the ended deals. Only where stacks are reset.
 
     @classmethod
     def start(cls, rules: HoldemRules, seed: str, seats: int = 2) -> Self:
-        return cls.deal(rules, seed, 1, (rules.stack, rules.stack))
+        return cls.deal(rules, seed, 1, (rules.stack, rules.stack), bankrolls=(0, 0) if rules.reset_stacks else None)
 
     @classmethod
     def deal(
@@ -59,6 +60,7 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
         stacks: Chips,
         previous: EndedDeal | None = None,
         earlier: tuple[EndedDeal, ...] = (),
+        bankrolls: Chips | None = None,
     ) -> Self:
         """Post the blinds from these stacks."""
         dealer = dealer_of(number)
@@ -67,9 +69,8 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
         stacks = (stacks[0] - bets[0], stacks[1] - bets[1])
         # A blind that puts a seat all-in can leave the dealer nothing to decide.
         asked = stacks[dealer] and (stacks[1 - dealer] or bets[dealer] < bets[1 - dealer])
-        state = cls(
-            rules, seed, number, PREFLOP, stacks, bets, 0, dealer if asked else None, (), previous, None, earlier
-        )
+        mover = dealer if asked else None
+        state = cls(rules, seed, number, PREFLOP, stacks, bets, 0, mover, (), previous, None, earlier, bankrolls)
         # After a fold that is an interlude, or the showdown would replace the folded deal before anyone saw it.
         if asked or (previous and previous.round != SHOWDOWN):
             return state
@@ -129,6 +130,7 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             self.previous,
             None,
             earlier,
+            self.bankrolls,
         )
 
     @property
@@ -146,11 +148,24 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
         starting = (self.stacks[0] + self.bets[0] + self.pot // 2, self.stacks[1] + self.bets[1] + self.pot // 2)
         stacks = (starting[0] + net, starting[1] - net)
         ended = EndedDeal(self.deal_number, round, starting, actions, (net, -net))
-        is_last = 0 in stacks or self.deal_number == self.rules.deals
-        outcome = Outcome.by_payoff([stack - self.rules.stack for stack in stacks]) if is_last else None
+        bankrolls = self.bankrolls and (self.bankrolls[0] + net, self.bankrolls[1] - net)
+        is_last = self.deal_number == self.rules.deals or (0 in stacks and not self.rules.reset_stacks)
+        outcome = Outcome.by_payoff(bankrolls or [stack - self.rules.stack for stack in stacks]) if is_last else None
         earlier = _still_news(self._ended_deals, actions)
         return type(self)(
-            self.rules, self.seed, self.deal_number, round, stacks, (0, 0), 0, None, actions, ended, outcome, earlier
+            self.rules,
+            self.seed,
+            self.deal_number,
+            round,
+            stacks,
+            (0, 0),
+            0,
+            None,
+            actions,
+            ended,
+            outcome,
+            earlier,
+            bankrolls,
         )
 
     def resume(self) -> Self | None:
@@ -158,16 +173,21 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             return None
         if any(self.bets):  # The blinds are all the betting that this deal has.
             return self._end_deal(min(self.bets), ())
-        return self.deal(self.rules, self.seed, self.deal_number + 1, self.stacks, self.previous, self.earlier)
+        rules = self.rules
+        stacks = (rules.stack, rules.stack) if rules.reset_stacks else self.stacks
+        return self.deal(rules, self.seed, self.deal_number + 1, stacks, self.previous, self.earlier, self.bankrolls)
 
     def without(self, seats: frozenset[int]) -> Self:
         if self.outcome or not seats:
             return self
-        # The chips stay where they lie, but the payoff is as if the seat that left had lost them all.
-        payoffs = [self.rules.stack * ((1 - seat in seats) - (seat in seats)) for seat in (0, 1)]
+        # The chips stay where they lie, but the payoff is as if the seat that left had lost all that it could.
+        most = self.rules.stack * (self.rules.deals if self.rules.reset_stacks else 1)
+        payoffs = [most * ((1 - seat in seats) - (seat in seats)) for seat in (0, 1)]
         return replace(self, mover=None, outcome=Outcome.by_payoff(payoffs))
 
     def is_lost(self, seat: int) -> bool:
+        if self.bankrolls:
+            return self.bankrolls[seat] <= -self.rules.stack
         chips = [stack + bet + self.pot // 2 for stack, bet in zip(self.stacks, self.bets, strict=True)]
         return 2 * chips[seat] <= chips[1 - seat]
 
@@ -200,6 +220,7 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             deal_actions=views.seen_actions(self.actions, seat),
             previous_deal=previous,
             ended_deals=tuple([self._seen(deal, seat) for deal in news]) if news else (),
+            bankroll=self.bankrolls[seat] if self.bankrolls else None,
         )
 
     def _seen(self, deal: EndedDeal, seat: int) -> views.SeenDeal:
@@ -219,6 +240,7 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
             pot=self.pot,
             actions=self.actions,
             previous=views.spectator_deal(self.seed, self.previous, revealed) if self.previous else None,
+            bankrolls=self.bankrolls,
         )
 
 

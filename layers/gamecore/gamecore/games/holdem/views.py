@@ -53,6 +53,7 @@ class HoldemView:
     deal_actions: tuple[SeenAction, ...]
     previous_deal: SeenDeal | None
     ended_deals: tuple[SeenDeal, ...]
+    bankroll: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +81,7 @@ class HoldemSpectatorView:
     pot: int
     actions: tuple[Action, ...]
     previous: SpectatorDeal | None
+    bankrolls: Chips | None
 
 
 def seat_cards(cards: DealCards, round: int, seat: int) -> tuple[Cards, Cards, Cards]:

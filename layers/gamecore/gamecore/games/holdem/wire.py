@@ -82,6 +82,8 @@ class HoldemView(GameState):
     """The last deal that ended, which at a showdown is this one. Null until one has."""
     ended_deals: list[HoldemDeal] = Field(default_factory=list)  # An older server sends none.
     """Every deal that has ended with this seat's last move or since, oldest first."""
+    bankroll: int | None = None
+    """Where stacks are reset for each deal, the chips that this seat has won in the ended deals. Otherwise null."""
 
 
 class HoldemMove(WireMove):
@@ -150,11 +152,19 @@ class HoldemSpectatorView(PascalModel):
     """This deal's last 50 moves, oldest first."""
     previous: HoldemSpectatorDeal | None
     """The last deal that ended, which at a showdown is this one."""
+    bankrolls: list[int] | None = None
+    """Where stacks are reset for each deal, the chips that each seat has won in the ended deals. Otherwise null."""
 
 
 def _ended_deals(state: HoldemView) -> dict[int, HoldemDeal]:
     deals = state.ended_deals or ([state.previous_deal] if state.previous_deal else [])
     return {deal.deal_number: deal for deal in deals}
+
+
+def _score_in_words(state: HoldemView) -> str:
+    if state.bankroll is None:
+        return f"{state.player_stack:,} chips to {state.opponent_stack:,}"
+    return f"a bankroll of {state.bankroll:+,} chips"
 
 
 WIRE = WireGame(
@@ -164,6 +174,6 @@ WIRE = WireGame(
     deal=HoldemSpectatorDeal,
     parameters=lambda rules: (rules.stack, rules.deals),
     ended_deals=_ended_deals,
-    score_in_words=lambda state: f"{state.player_stack:,} chips to {state.opponent_stack:,}",
+    score_in_words=_score_in_words,
     exports={"Deal": HoldemDeal},
 )
