@@ -17,7 +17,7 @@ def test_the_tutorial_works_as_written(tmp_path):
     copy_checkout(tmp_path / "clone")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("CROUPIER_", "PYTHON"))}
     terminal = Terminal(tmp_path / "clone", inherited | {"CROUPIER_CONFIG_DIR": str(tmp_path / "config")})
-    printed = ""
+    printed = played = ""
     with ExitStack() as running:
         for file, language, text in BLOCK.findall(PAGE):
             if language == "python":
@@ -31,5 +31,7 @@ def test_the_tutorial_works_as_written(tmp_path):
             else:
                 assert "croupier register" not in text or "CROUPIER_SERVER" in terminal.environment
                 printed = terminal.run(text)
-    assert re.search(r"^Game \d+ against housebot-practise: (won|lost|drawn), [\d,]+ chips", printed, re.MULTILINE)
+                played = printed if "croupier play" in text else played
+    assert re.search(r"^Game \d+ against housebot-practise: (won|lost|drawn), [\d,]+ chips", played, re.MULTILINE)
+    assert float(re.search(r"^A's score: .* interval ([\d.]+)%", printed, re.MULTILINE)[1]) > 50
     assert terminal.run("command -v croupier\n").startswith(str(tmp_path))

@@ -6,7 +6,7 @@ from functools import cache
 from hashlib import sha256
 from operator import index
 from random import Random, randbytes
-from typing import Any
+from typing import Any, SupportsIndex
 
 from gamecore.catalog import GAMES, NoSuchGame, game_named
 from gamecore.kit.game_wire import GameState
@@ -44,7 +44,7 @@ def seed_from(seed: int | str | None) -> str:
         return randbytes(32).hex()
     if isinstance(seed, str) and re.fullmatch(r"[0-9a-fA-F]{64}", seed.strip()):
         return seed.strip().lower()
-    if not hasattr(seed, "__index__"):
+    if not isinstance(seed, SupportsIndex):
         raise ValueError(f"A seed is a whole number, or the 64 hex digits of a record's, not {seed!r:.80}.")
     return sha256(b"%d" % index(seed)).hexdigest()
 

@@ -29,7 +29,8 @@ def imagine(view: wire.HoldemView, rules: HoldemRules, luck: Random) -> Imagined
     rules = _rules_shown(view, rules, stack=sum(chips) // 2)
 
     seen = view.ended_deals or ([view.previous_deal] if view.previous_deal else [])
-    seed = imagined_seed(luck, {deal_label(deal.deal_number): _cards_shown(deal) for deal in (*seen, view)})
+    shown = {deal_label(deal.deal_number): _cards_shown(deal) for deal in seen}
+    seed = imagined_seed(luck, shown | {deal_label(view.deal_number): _cards_shown(view)})
     deal_cards(seed, view.deal_number)  # Now, so that a card that is shown twice is refused here.
     bankrolls = None if view.bankroll is None else _by_seat(seat, view.bankroll, -view.bankroll)
     ended = _ended_deals(seen, seat, chips, rules)

@@ -61,7 +61,7 @@ def equity(
         raise ValueError(f"A board has at most five cards, not {len(shared)}.")
     if samples < 1:
         raise ValueError(f"samples must be 1 or more, not {samples}.")
-    if isinstance(opponents, Iterable):
+    if isinstance(opponents, Sequence):
         if any(isinstance(other, str) and len(other) <= 3 for other in opponents):
             raise ValueError('opponents must be a number, or a list of hands such as [["AS", "KS"]].')
         others = [_read_hand(other) for other in opponents]
