@@ -12,10 +12,12 @@ def fresh_scene():
     scene = Scene(World(MemoryStore(), FakeClock()))
     world = scene.world
     store, now, luck = world.store.inner.copy(), world.clock.now(), world.entropy.getstate()
+    uploads = world.backend.uploads
 
     def rewound():
         world.__init__(store.copy(), FakeClock(now))
         world.entropy.setstate(luck)
+        world.backend.uploads |= uploads
         return scene
 
     return rewound

@@ -3,7 +3,11 @@
 from importlib import import_module
 
 from croupier.server.template import load_template
+from gamecore.arena.context import DAY_MS
+from gamecore.arena.tournaments.director import HandIns
+from gamecore.arena.tournaments.model import NO_CLOSE
 from gamecore.kit.wire import Request
+from tests.support import hand_ins
 from tests.support.guests import Table, pair
 from tests.support.world import event
 
@@ -21,7 +25,7 @@ ROUTES = dict(_routes())
 
 
 def methods_of(function):
-    return sorted({route["Method"].upper().replace("ANY", "POST") for route in ROUTES[function]})
+    return sorted({route["Method"].upper().replace("ANY", "POST") for route in ROUTES[function]} - {"HEAD"})
 
 
 def path_parameters_of(function):
@@ -64,9 +68,22 @@ class Scene:
         self.unstarted = Table.unstarted(world, ("Ann", "Bob", "Cy"), secret=self.secret)
         self.unstarted.join("Bob")
         world.arena.director.create("cup", world.arena.styles.get(20), world.clock.now() + 3_600_000, open_places=2)
+        self._hand_in(world, bot)
         seeds = [world.arena.games.get(game.game_id).value.state.seed for game in world.arena.listings.live()]
         keys = [self.mover.key, self.waiting.key, self.cyan.id, magenta.id]
         self.secrets = [bot.password, bot.user_key, self.invite, self.secret, *keys, *seeds]
+        self.secrets.append(world.arena.contests.master_seed("night-2"))
+
+    def _hand_in(self, world, bot):
+        """A ladder's first round has ended, and one more zip has been uploaded."""
+        arena, archive = world.arena, hand_ins.zip_of({"bot.json": '{"says": "hello"}'})
+        hand_ins.upload(bot, archive, InviteCode=arena.invites.make())
+        hand_ins.hand_in(bot)
+        hand_ins.teams(world, "Rival")
+        arena.director.create("night", arena.styles.get(40), NO_CLOSE, hand_ins=HandIns(every_ms=DAY_MS))
+        hand_ins.run_all(world)
+        [self.upload_id] = world.backend.uploads
+        self.hand_in_game_id = arena.listings.ended("rival-bot", 1)[0][0].game_id
 
     def fields(self, function):
         """Those of a request that succeeds."""
@@ -77,6 +94,9 @@ class Scene:
                 "BotPassword": bot.password,
                 "UserKey": bot.user_key,
                 "PlayerKey": self.mover.key,
+                "Game": "holdem",
+                "UploadId": self.upload_id,
+                "GameId": self.hand_in_game_id,
                 "GameTypeId": 3,
                 "GameStyleId": 51,
                 "MaximumWaitTime": 0,
@@ -101,6 +121,7 @@ class Scene:
             "liars_dice.join_game": {"game_id": self.unstarted.id, "player_name": "Cy"},
             "liars_dice.start_game": {"game_id": self.unstarted.id},
             "public.frames": {"id": self.ended_id},
+            "public.ladder": {"id": "night"},
             "public.leaderboard": {"game": "holdem"},
             "public.tournament": {"id": "cup"},
         }.get(function, {})

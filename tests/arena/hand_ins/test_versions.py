@@ -128,7 +128,7 @@ def test_a_bad_archive_is_refused_and_writes_nothing(world, archive, cause):
 def test_what_can_be_refused_before_the_upload_is(world):
     ann = invited(world, "Ann")
     assert "the limit is 50 MB" in upload(ann, BOT, Size=51 * 2**20)["ErrorMessage"]
-    assert "no game called 'chess'" in upload(ann, BOT, "chess")["ErrorMessage"]
+    assert "no game of that name" in upload(ann, BOT, "chess")["ErrorMessage"]
     results = [upload(ann, BOT)["Result"] for _ in range(MAX_UNFINISHED + 1)]
     assert results == ["SUCCESS"] * MAX_UNFINISHED + ["TOO_MANY_REQUESTS"]
     world.clock.sleep(UPLOAD_MS + 1)

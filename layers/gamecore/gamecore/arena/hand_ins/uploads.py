@@ -52,13 +52,13 @@ class Uploads:
         require_game(game)
         policy, now = self._versions.policy, self._context.clock.now()
         require_size(size, policy)
-        if invite_code:
-            self._accounts.accept_invite(bot, invite_code)
-        self._require_welcome(bot)
+        self._require_welcome(bot, has_invite=bool(invite_code))
         self._versions.require_room_for(bot.user_id)
         unexpired = self._db.query(Upload, keys.upload(bot.user_id), after=keys.upload(bot.user_id, f"{now:014}").sort)
         if sum(upload.value.number is None for upload in unexpired) >= MAX_UNFINISHED:
             raise OverLimit(f"{MAX_UNFINISHED} uploads in the last hour were refused or not finished. Try again later.")
+        if invite_code:  # Last, as a refusal must not use it up.
+            self._accounts.accept_invite(bot, invite_code)
         upload = Upload(game, now + UPLOAD_MS)
         upload_id = f"{upload.expires_at:014}-{new_secret(self._context.entropy)}"
         form = self._context.backend.files.upload_form(upload_id, policy.zip_mb * MB, upload.expires_at)
@@ -111,11 +111,11 @@ class Uploads:
             raise BadHandIn("This user has no upload with that id. StartSubmission gives one.")
         return known
 
-    def _require_welcome(self, bot: Bot) -> None:
+    def _require_welcome(self, bot: Bot, *, has_invite: bool = False) -> None:
         senders = self._versions.policy.senders
         if senders == "nobody":
             raise HandInsOff("The host is not taking hand-ins at present.")
         if not bot.active:
             raise Inactive(f"{bot.id} is retired. Its owner can revive it with UpdateBot.")
-        if senders == "invited" and not self._accounts.user(bot.user_id).is_invited:
+        if senders == "invited" and not (has_invite or self._accounts.user(bot.user_id).is_invited):
             raise NotInvited("This arena takes hand-ins only from invited users. Ask the host for an invite code.")

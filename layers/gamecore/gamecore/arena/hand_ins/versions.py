@@ -156,7 +156,7 @@ class Versions:
 
 def require_game(game: str) -> None:
     if game not in GAMES:
-        raise BadHandIn(f"This arena has no game called {game[:40]!r}. It has {', '.join(GAMES)}.")
+        raise BadHandIn(f"This arena has no game of that name. It has {', '.join(GAMES)}.")
 
 
 def require_size(size: int, policy: Policy) -> None:

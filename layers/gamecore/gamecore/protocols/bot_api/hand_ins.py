@@ -66,7 +66,7 @@ class StartSubmission(BotCall):
 
     game: str
     """Its name, such as holdem."""
-    size: Integer = Field(default=0, ge=0)
+    size: Integer = Field(default=0, ge=0, le=2**50)
     """Of the zip, in bytes, so that one that is too large is refused before it is sent."""
     invite_code: str | None = Field(default=None, repr=False)
     """For a user who signed up without one."""
