@@ -1,8 +1,10 @@
 """The game that `croupier new-game` writes, installed as pip would leave it, in a folder for a process's path."""
 
 import os
+import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 
 from croupier.game_template.package import package_files
 from gamecore import catalog
@@ -39,8 +41,33 @@ def add_entry_point(folder, name, location):
 
 def forget_games():
     """This process's catalog looks for them again."""
-    for cached in catalog._found, catalog._locations, catalog._checked, catalog.game_named:
+    for cached in catalog._found, catalog._locations, catalog._spec, catalog._checked, catalog.game_named:
         cached.cache_clear()
+
+
+@contextmanager
+def absent(folder, name):
+    shutil.move(folder / f"{name}-1.dist-info", folder / "uninstalled")
+    forget_games()
+    yield
+    shutil.move(folder / "uninstalled", folder / f"{name}-1.dist-info")
+    forget_games()
+
+
+@contextmanager
+def changed(folder, name):
+    """Its state gains a field with no default."""
+
+    def reload_after(old, new):
+        edit(folder / name / "state.py", old, new)
+        for module in [module for module in sys.modules if module.partition(".")[0] == name]:
+            del sys.modules[module]
+        forget_games()
+
+    old, new = "    rounds_played: int = 0", "    pot: int\n    rounds_played: int = 0"
+    reload_after(old, new)
+    yield
+    reload_after(new, old)
 
 
 def python_with(folder, *arguments):

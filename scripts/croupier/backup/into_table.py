@@ -15,7 +15,6 @@ from gamecore.arena.settings import NEVER
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import decode, encode, is_older
 from gamecore.arena.storage.database import overwrite
-from gamecore.catalog import GAMES
 from gamecore.referee.game import Game
 from gamecore.referee.listing import Listing
 from gamecore.store.base import Delete, Expect, Key, Put, Store, Write
@@ -72,7 +71,7 @@ def restore_table(target: Target, rows: Rows, *, replace: bool) -> None:
 
 def _on_hold(row: Row, live: set[Key], store: Store, now: int) -> Row:
     """So that no reader, and no timer left from before, ends a game or an offer before its bots can log in."""
-    if row.key in live and not (game := decode(Game, row.data)).ending and game.state.game in GAMES:
+    if row.key in live and not (game := decode(Game, row.data)).ending:
         if is_older(row.data) and (migrated := migrate(game, store, now)):
             _commit_all(store, (*migrated.first, *migrated.alongside))
             game = migrated.value

@@ -22,6 +22,7 @@ from gamecore.arena.hand_ins.backend import NoBackend
 from gamecore.arena.host import HEARTBEAT_MS
 from gamecore.arena.settings import Settings
 from gamecore.arena.storage import keys
+from gamecore.catalog import GAMES
 from gamecore.clock import Clock
 from gamecore.errors import CroupierError
 from gamecore.kit.style import Style
@@ -89,7 +90,8 @@ def serve(
             arena.host.start_timers()
             for game, count in arena.host.stranded_games().items():
                 waiting = counted(count, "unfinished game")
-                print(f"croupier: The game {game} is not installed. Install it to resume {waiting}.", file=sys.stderr)
+                cause = "has been changed. Put it back" if game in GAMES else "is not installed. Install it"
+                print(f"croupier: The game {game} {cause} to resume {waiting}.", file=sys.stderr)
             downtime.resume = partial(_resume, arena, store)
             _resume(arena, store, None)
             scheduler.add(clock.now() + HEARTBEAT_MS, arena.host.beat)

@@ -14,8 +14,8 @@ from gamecore.arena.results.listings import Listings
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import overwrite
 from gamecore.arena.tournaments.postponing import Postponing
-from gamecore.catalog import GAMES
 from gamecore.kit.style import Style
+from gamecore.referee.game import Game
 
 from .context import Context
 from .refusals import InsufficientBalance, OverLimit
@@ -112,8 +112,9 @@ class Host:
             self._context.timers.start(listing.game_id, self._context.clock.now())
 
     def stranded_games(self) -> Counter[str]:
-        """How many are running of each game that is not installed."""
-        return Counter(listing.game for listing in self._listings.live() if listing.game not in GAMES)
+        """How many are running of each game that is not installed in a version that reads them."""
+        games = (self._db.get(Game, keys.game(listing.game_id)) for listing in self._listings.live())
+        return Counter(stored.value.state.game for stored in games if stored and not stored.value.is_installed)
 
     def _withdraw(self, unwanted: Callable[[Offer], bool]) -> None:
         def attempt() -> None:

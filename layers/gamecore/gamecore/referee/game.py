@@ -14,7 +14,7 @@ from gamecore.kit.chance import seed_hash
 from gamecore.kit.state import AnyState, Move
 
 from .house import HouseMove, house_move
-from .stored_state import StoredState
+from .stored_state import StoredState, UninstalledState
 from .updates import Ending, Reason, SeatUpdate
 
 # A move that arrives this long after its published deadline still counts.
@@ -86,6 +86,7 @@ class Game:
     ending: Ending | None = None
     settled: bool = False
     interludes_passed: int = 0  # Since the start.
+    stranded: bool = False  # Its package was found missing while it ran, so its movers are owed whole clocks.
 
     @classmethod
     def start(cls, game_id: int, terms: Terms, seats: Sequence[Seat], state: AnyState, now: int) -> Self:
@@ -95,6 +96,10 @@ class Game:
     @property
     def has_guests(self) -> bool:
         return any(seat.kind == "guest" for seat in self.seats)
+
+    @property
+    def is_installed(self) -> bool:
+        return not any(isinstance(state, UninstalledState) for state in (self.state, *self.interludes))
 
     @property
     def move_count(self) -> int:

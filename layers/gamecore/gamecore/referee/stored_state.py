@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import PlainSerializer, PlainValidator
+from pydantic import PlainSerializer, PlainValidator, ValidationError
 
 from gamecore.catalog import GAMES
 from gamecore.kit.state import AnyState
@@ -12,7 +12,7 @@ from gamecore.kit.validation import adapter
 
 @dataclass(frozen=True)
 class UninstalledState:
-    """Stands in while a game's package is absent or broken, so that its games can still be listed and backed up."""
+    """Stands in while a game's package is absent, broken or too changed to read it. The arena can still keep it."""
 
     game: str
     fields: Any
@@ -28,7 +28,10 @@ def _load(stored: list[Any]) -> AnyState | UninstalledState:
     game, fields = stored
     if game not in GAMES:
         return UninstalledState(game, fields)
-    state: AnyState = adapter(GAMES[game].state_type).validate_python(fields)
+    try:
+        state: AnyState = adapter(GAMES[game].state_type).validate_python(fields)
+    except ValidationError:
+        return UninstalledState(game, fields)
     return state
 
 

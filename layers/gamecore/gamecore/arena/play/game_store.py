@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gamecore.arena.context import Context
-from gamecore.arena.refusals import UnknownGame, require_installed
+from gamecore.arena.refusals import NotInstalled, UnknownGame, require_installed
 from gamecore.arena.results.listings import OUTLAST_GAME_MS, RETENTION_MS, list_as_live
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored, create, overwrite
@@ -51,9 +51,23 @@ class GameStore:
 
     def find(self, game_id: int) -> Stored[Game] | None:
         """Raises NotInstalled."""
-        stored = self._db.get_to_change(Game, keys.game(game_id)) if 0 < game_id <= MAX_GAME_ID else None
-        if stored:
-            require_installed(stored.value.state.game)
+        stored = self._db.retry(lambda: self._find(game_id)) if 0 < game_id <= MAX_GAME_ID else None
+        if stored and not stored.value.is_installed:
+            name = stored.value.state.game
+            require_installed(name)
+            raise NotInstalled(f"The game {name} has been changed, and can't read this game of an earlier version.")
+        return stored
+
+    def _find(self, game_id: int) -> Stored[Game] | None:
+        """A stack has no start-up at which to restart clocks, so whoever first misses the package notes that."""
+        stored = self._db.get_to_change(Game, keys.game(game_id))
+        if stored is None or stored.value.ending:
+            return stored
+        game = stored.value
+        if not game.is_installed:
+            return stored if game.stranded else self.commit(stored, replace(game, stranded=True))
+        if game.stranded:
+            return self.commit(stored, replace(game.with_clocks_restarted(self._context.clock.now()), stranded=False))
         return stored
 
     def get(self, game_id: int) -> Stored[Game]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from gamecore.arena.context import ARRIVAL, Context
 from gamecore.arena.refusals import AlreadyAcknowledged, BadMove, GameEnded, LostRace, NotYourMove, UnknownTicket
 from gamecore.arena.storage.database import Stored
+from gamecore.catalog import GAMES
 from gamecore.kit.state import IllegalMove, Move
 from gamecore.referee.game import Game, fingerprint
 from gamecore.referee.updates import SeatUpdate
@@ -40,6 +41,10 @@ class Play:
         self._clock = context.clock
         self._games = games
         self._deadlines = deadlines
+
+    def require_installed(self, place: Place) -> None:
+        if place.game not in GAMES:
+            self._games.get_started(place.game_id)  # It raises NotInstalled, once it has stopped the clocks.
 
     def look(self, place: Place) -> SeatUpdate:
         """The game as it stands. It does not count as seeing an interlude or the ending."""

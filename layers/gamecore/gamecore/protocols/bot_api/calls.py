@@ -77,7 +77,7 @@ def place_of(request: KeyedCall, bot: Bot, arena: Arena) -> Place:
     place = arena.lobby.ticket(bot, request.player_key).place
     if place is None:
         raise refusals.NotStarted("The offer is still waiting for an opponent.")
-    refusals.require_installed(place.game)
+    arena.play.require_installed(place)
     return place
 
 
