@@ -64,8 +64,25 @@ Parameters:
     Type: Number
     MinValue: 1
     Default: 100000
+  HandIns:
+    Description: Whether teams can hand in bots for the arena to run.
+    Type: String
+    AllowedValues: ["on", "off"]
+    Default: "off"
+  MaxHandInGames:
+    Description: Games between hand-ins that may run at once. Each occupies two Lambda instances.
+    Type: Number
+    MinValue: 2
+    MaxValue: 200
+    Default: 20
+  RunnerMemoryMb:
+    Description: The machine that each hand-in gets. 1769 brings one whole processor, and a bot may use all but 256.
+    Type: Number
+    MinValue: 768
+    MaxValue: 10240
+    Default: 1769
   Architecture:
-    Description: The functions' processor. arm64 is the cheaper.
+    Description: The functions' processor. arm64 is the cheaper. Hand-ins always run on x86_64.
     Type: String
     AllowedValues: [arm64, x86_64]
     Default: arm64
@@ -89,6 +106,7 @@ Parameters:
 Conditions:
   GuestCapIsAuto: !Equals [!Ref MaxGuestGames, auto]
   GuestsAreOff: !Equals [!Ref MaxGuestGames, "0"]
+  HandInsAreOn: !Equals [!Ref HandIns, "on"]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Globals:
@@ -268,7 +286,12 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.start_submission.handler
-      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayNoteOutage]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayNoteOutage, !Ref MayPlanSweep, !Ref MaySignUpload]
+      Environment:
+        Variables:
+          CROUPIER_BUCKET: !Ref Bucket
+          CROUPIER_SWEEPS: !If [HandInsAreOn, !Sub "arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-sweeps", ""]
+          CROUPIER_VERDICT: !If [HandInsAreOn, !Ref Verdict, ""]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/StartSubmission } }
 
@@ -276,7 +299,14 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: bot_api.finish_submission.handler
-      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayNoteOutage]
+      MemorySize: 1024  # It copies and hashes the zip.
+      Timeout: 29
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayPut, !Ref MayNoteOutage, !Ref MayPlanSweep, !Ref MayKeepUpload]
+      Environment:
+        Variables:
+          CROUPIER_BUCKET: !Ref Bucket
+          CROUPIER_SWEEPS: !If [HandInsAreOn, !Sub "arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-sweeps", ""]
+          CROUPIER_VERDICT: !If [HandInsAreOn, !Ref Verdict, ""]
       Events:
         Post: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: POST, Path: /Api/FinishSubmission } }
 
@@ -529,6 +559,9 @@ Resources:
     Properties:
       Handler: web.serve_page.handler
       Policies: [!Ref MayNotMakeLogGroup]
+      Environment:
+        Variables:
+          CROUPIER_UPLOAD_ORIGIN: !Sub https://${Bucket.RegionalDomainName}
       Events:
         Index: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: / } }
         IndexHead: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: / } }
@@ -576,6 +609,205 @@ Resources:
       Policies:
         - !Ref MayStartTimer
         - Statement: [{ Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt CheckDeadline.Arn }]
+
+  # Hand-ins. The bucket is there even while they are off, as the table may still name its zips.
+
+  Bucket:
+    Type: AWS::S3::Bucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      PublicAccessBlockConfiguration: { BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true }
+      # For the page, under whatever name it is served. It is the form's signature that lets an upload in.
+      CorsConfiguration:
+        CorsRules: [{ AllowedMethods: [POST], AllowedOrigins: ["*"], AllowedHeaders: ["*"] }]
+      LifecycleConfiguration:
+        Rules: [{ Prefix: uploads/, ExpirationInDays: 1, Status: Enabled }]
+
+  # What the probe found. No hand-in is taken until it has failed to reach the API and the table.
+  Verdict:
+    Type: AWS::SSM::Parameter
+    Condition: HandInsAreOn
+    Properties:
+      Name: !Sub /croupier/${AWS::StackName}/sandbox
+      Type: String
+      Value: untested
+
+  # Functions name it, as a reference would be a cycle.
+  Sweeps:
+    Type: AWS::Serverless::StateMachine
+    Condition: HandInsAreOn
+    Properties:
+      Name: !Sub ${AWS::StackName}-sweeps
+      Type: STANDARD
+      DefinitionUri: functions/hand_ins/sweep.asl.json
+      DefinitionSubstitutions:
+        SweepArn: !GetAtt Sweep.Arn
+      Policies:
+        - Statement: [{ Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt Sweep.Arn }]
+
+  Sweep:
+    Type: AWS::Serverless::Function
+    Condition: HandInsAreOn
+    Properties:
+      Handler: hand_ins.sweep.handler
+      Timeout: 120
+      RecursiveLoop: Allow  # Each sweep starts the next.
+      Policies:
+        - !Ref MayNotMakeLogGroup
+        - !Ref MayGet
+        - !Ref MayQuery
+        - !Ref MayPut
+        - !Ref MayDelete
+        - !Ref MayNoteOutage
+        - !Ref MayPlanSweep
+        - Statement:
+            - { Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt Referee.Arn }
+            - { Effect: Allow, Action: [sqs:GetQueueAttributes, sqs:SendMessage], Resource: !GetAtt Games.Arn }
+            - Effect: Allow
+              Action: [lambda:GetEventSourceMapping, lambda:UpdateEventSourceMapping]
+              Resource: !GetAtt GamesTrigger.EventSourceMappingArn
+      Environment:
+        Variables:
+          CROUPIER_BUCKET: !Ref Bucket
+          CROUPIER_SWEEPS: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-sweeps
+          CROUPIER_VERDICT: !Ref Verdict
+          CROUPIER_QUEUE: !Ref Games
+          CROUPIER_TRIGGER: !Ref GamesTrigger
+          CROUPIER_REFEREE: !Ref Referee
+          CROUPIER_MAX_HAND_IN_GAMES: !Ref MaxHandInGames
+
+  Games:
+    Type: AWS::SQS::Queue
+    Condition: HandInsAreOn
+    Properties:
+      VisibilityTimeout: 960
+      # It is the sweep that tries a game again. The other queue is only a record of the tries that failed.
+      RedrivePolicy: { deadLetterTargetArn: !GetAtt FailedGames.Arn, maxReceiveCount: 1 }
+
+  FailedGames:
+    Type: AWS::SQS::Queue
+    Condition: HandInsAreOn
+    Properties:
+      MessageRetentionPeriod: 1209600
+
+  GamesTrigger:
+    Type: AWS::Lambda::EventSourceMapping
+    Condition: HandInsAreOn
+    Properties:
+      EventSourceArn: !GetAtt Games.Arn
+      FunctionName: !Ref Referee
+      BatchSize: 1
+      ScalingConfig: { MaximumConcurrency: !Ref MaxHandInGames }
+      Enabled: false  # Its polls are billed, so the sweep has it on only while games are due.
+
+  Referee:
+    Type: AWS::Serverless::Function
+    Condition: HandInsAreOn
+    Properties:
+      Handler: hand_ins.referee.handler
+      MemorySize: 512
+      Timeout: 900
+      EventInvokeConfig: { MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60 }
+      Policies:
+        - !Ref MayNotMakeLogGroup
+        - !Ref MayGet
+        - !Ref MayQuery
+        - !Ref MayPut
+        - !Ref MayDelete
+        - !Ref MayNoteOutage
+        - Statement:
+            - { Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/versions/*" }
+            - { Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt Runner.Arn }
+            - { Effect: Allow, Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes], Resource: !GetAtt Games.Arn }
+            - Effect: Allow
+              Action: [ssm:GetParameter, ssm:PutParameter]
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/croupier/${AWS::StackName}/sandbox
+      Environment:
+        Variables:
+          CROUPIER_BUCKET: !Ref Bucket
+          CROUPIER_SWEEPS: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-sweeps
+          CROUPIER_VERDICT: !Ref Verdict
+          CROUPIER_RUNNER: !Ref Runner
+          CROUPIER_RUNNER_MEMORY_MB: !Ref RunnerMemoryMb
+          CROUPIER_API_URL: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+          CROUPIER_TABLE_URL: !Sub https://dynamodb.${AWS::Region}.${AWS::URLSuffix}
+
+  Runner:
+    Type: AWS::Serverless::Function
+    Condition: HandInsAreOn
+    IgnoreGlobals: [Environment]  # A bot can read it.
+    Properties:
+      Handler: hand_ins.runner.handler
+      TenancyConfig: { TenantIsolationMode: PER_TENANT }
+      Architectures: [x86_64]  # What most teams compile for.
+      Layers: [!Ref BotTools]
+      MemorySize: !Ref RunnerMemoryMb
+      EphemeralStorage: { Size: 2048 }
+      Timeout: 310  # One move may take all of a seat's time.
+      Role: !GetAtt RunnerRole.Arn
+      VpcConfig: { SubnetIds: [!Ref RunnerSubnet], SecurityGroupIds: [!Ref RunnerGroup] }
+
+  BotTools:
+    Type: AWS::Serverless::LayerVersion
+    Condition: HandInsAreOn
+    Metadata:
+      BuildMethod: makefile
+      WorkingDirectory: .
+    Properties:
+      ContentUri: layers/bot_tools/
+      CompatibleRuntimes: [python3.13]
+      RetentionPolicy: Delete
+
+  # A bot can read these credentials. Lambda itself needs them to join the network; the function's code may do nothing.
+  RunnerRole:
+    Type: AWS::IAM::Role
+    Condition: HandInsAreOn
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{ Effect: Allow, Principal: { Service: lambda.amazonaws.com }, Action: sts:AssumeRole }]
+      Policies:
+        - PolicyName: JoinTheNetwork
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action:
+                  - ec2:CreateNetworkInterface
+                  - ec2:DeleteNetworkInterface
+                  - ec2:DescribeNetworkInterfaces
+                  - ec2:DescribeSubnets
+                  - ec2:AssignPrivateIpAddresses
+                  - ec2:UnassignPrivateIpAddresses
+                Resource: "*"
+              - { Effect: Deny, Action: "*", Resource: "*", Condition: { "Null": { lambda:SourceFunctionArn: "false" } } }
+
+  # It has no gateway and no endpoint. A security group can't filter Amazon's DNS, so that is off too.
+  RunnerNetwork:
+    Type: AWS::EC2::VPC
+    Condition: HandInsAreOn
+    Properties:
+      CidrBlock: 10.0.0.0/24
+      EnableDnsSupport: false
+      EnableDnsHostnames: false
+
+  RunnerSubnet:
+    Type: AWS::EC2::Subnet
+    Condition: HandInsAreOn
+    Properties:
+      VpcId: !Ref RunnerNetwork
+      CidrBlock: 10.0.0.0/24
+      AvailabilityZone: !Select [0, !GetAZs ""]
+
+  RunnerGroup:
+    Type: AWS::EC2::SecurityGroup
+    Condition: HandInsAreOn
+    Properties:
+      GroupDescription: Lets nothing in or out
+      VpcId: !Ref RunnerNetwork
+      # A group with no rule would get one that lets everything out.
+      SecurityGroupEgress: [{ IpProtocol: "-1", CidrIp: 127.0.0.1/32 }]
 
   # What a function may do: one policy for each action. A transaction needs MayPut and MayDelete for its parts,
   # and any writer needs MayGet, to learn whether a write landed when the reply was lost.
@@ -637,6 +869,38 @@ Resources:
           - Effect: Allow
             Action: ssm:GetParameter
             Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${LastOutage}
+
+  # These three serve a step of handing in, and not one action. The first names what may not exist.
+
+  MayPlanSweep:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: states:StartExecution
+            Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-sweeps
+          - Effect: Allow
+            Action: ssm:GetParameter
+            Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/croupier/${AWS::StackName}/sandbox
+
+  MaySignUpload:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{ Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Bucket.Arn}/uploads/*" }]
+
+  MayKeepUpload:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - { Effect: Allow, Action: [s3:GetObject, s3:DeleteObject], Resource: !Sub "${Bucket.Arn}/uploads/*" }
+          - { Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Bucket.Arn}/versions/*" }
+          - { Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Bucket.Arn }  # Or S3 won't say that an upload is missing.
 
   # SAM allows this to every function. A late log line could then make the group again as the stack is deleted,
   # and the next deployment would find its name taken.
@@ -732,3 +996,14 @@ Outputs:
   StateMachineArn:
     Description: The deadline timer.
     Value: !Ref Timer
+  BucketName:
+    Description: The bucket of hand-ins, which is kept when the stack is deleted.
+    Value: !Ref Bucket
+  SweepsArn:
+    Condition: HandInsAreOn
+    Description: What has hand-ins checked and played.
+    Value: !Ref Sweeps
+  VerdictName:
+    Condition: HandInsAreOn
+    Description: The parameter that says whether the sandbox holds.
+    Value: !Ref Verdict

@@ -13,19 +13,10 @@ from gamecore.store.base import Unavailable
 from gamecore.timers.timestamps import wait_timestamp
 
 
-class CheckFailed(Exception):
-    """Stands in for an error whose message may quote a running game. Lambda logs what is raised."""
-
-
 def handler(event: Mapping[str, Any], context: object = None, arena: Arena | None = None) -> dict[str, Any]:
-    try:
+    with monitoring.hiding_secrets("CheckDeadline", Unavailable):
         started_at = round(datetime.fromisoformat(event["StartedAt"]).timestamp() * 1000)
         wake_at = (arena or wiring.lambda_arena()).deadlines.check(event["GameId"], started_at)
-    except Unavailable as outage:
-        raise Unavailable(str(outage)) from None
-    except Exception as error:
-        monitoring.log_failure("CheckDeadline", error)
-        raise CheckFailed(type(error).__name__) from None
     if wake_at is None:
         return {"Done": True}
     # The result is the state machine's whole state, so it carries the count of checks along.

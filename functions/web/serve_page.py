@@ -8,6 +8,7 @@ Each game has elements of its own in the page, so that its syntax error stops no
 import base64
 import hashlib
 import json
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -23,7 +24,7 @@ from .game_files import list_module, script_of, styles_of
 PAGE = Path(__file__).with_name("page")
 _SCRIPT = "page.js"
 _POLICY = (
-    "default-src 'none'; script-src 'self' {scripts}; style-src {styles}; img-src data:; connect-src 'self'; "
+    "default-src 'none'; script-src 'self' {scripts}; style-src {styles}; img-src data:; connect-src {origins}; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 
@@ -84,7 +85,8 @@ def _site() -> _Site:
         .replace("{icon}", f"data:image/svg+xml,{quote((PAGE / 'icon.svg').read_bytes())}")
         .replace("{inline}", "\n".join(inline))
     )
-    policy = _POLICY.format(scripts=_allowed(scripts), styles=_allowed(sheets))
+    bucket = os.environ.get("CROUPIER_UPLOAD_ORIGIN", "")  # On a stack, a hand-in's zip goes straight to S3.
+    policy = _POLICY.format(scripts=_allowed(scripts), styles=_allowed(sheets), origins=f"'self' {bucket}".strip())
     return _Site(html, f'"{_hash(html + policy).hex()[:12]}"', script, version, policy)
 
 

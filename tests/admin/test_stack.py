@@ -8,12 +8,14 @@ import pytest
 from croupier.server import dynamodb_endpoint
 from croupier.server.template import create_table, load_template
 from dev.emulator.credentials import mocked_aws
+from dev.emulator.state_machine import create_state_machine
 from gamecore.clock import SystemClock
 from gamecore.errors import CroupierError
 from gamecore.store.dynamodb import DynamoDbStore
 from tests.support.admin import typed
 from tests.support.aws import moto_server
 from tests.support.clock import FakeClock
+from tests.support.hand_in_stack import MACHINES, VERDICT, hand_in_stack
 from tests.support.world import World
 
 pytestmark = pytest.mark.slow  # moto takes seconds to import its CloudFormation.
@@ -21,9 +23,9 @@ pytestmark = pytest.mark.slow  # moto takes seconds to import its CloudFormation
 REGION = "eu-west-1"
 
 
-def deploy(name, outputs):
+def deploy(name, outputs, region=REGION):
     template = {"Resources": {}, "Outputs": {key: {"Value": value} for key, value in outputs.items()}}
-    boto3.client("cloudformation", REGION).create_stack(StackName=name, TemplateBody=json.dumps(template))
+    boto3.client("cloudformation", region).create_stack(StackName=name, TemplateBody=json.dumps(template))
 
 
 @pytest.fixture
@@ -89,3 +91,25 @@ def test_the_commands_work_on_a_stand_in_for_dynamodb():
         world = World(dynamodb_endpoint.open_store(url, SystemClock()), FakeClock())
         world.register("ann", InviteCode=code)
         assert "Aces" in typed(f"bots --dynamodb-endpoint {url}")
+
+
+def test_a_tournament_of_hand_ins_and_a_restore_each_wake_the_stack(tmp_path):
+    with hand_in_stack(tmp_path) as stack:
+        outputs = {"TableName": "table", "BucketName": "bucket", "VerdictName": VERDICT, "ApiUrl": "https://arena.test"}
+        outputs["StateMachineArn"] = create_state_machine(stack.step_functions, "timer")
+        deploy("off", outputs, "us-east-1")
+        deploy("on", outputs | {"SweepsArn": f"{MACHINES}:arena-sweeps"}, "us-east-1")
+        create = "tournament create cup --game holdem --hand-ins --start 1h"
+        with pytest.raises(CroupierError, match="HandIns=on"):
+            typed(f"{create} --stack off")
+        typed(f"{create} --stack on")
+        starts_at = stack.arena.tournaments.get("cup").starts_at
+        assert starts_at < stack.planned()[0][0] <= starts_at + 6000
+
+        stack.arena.claims.take("a job", starts_at)
+        typed(f"backup {tmp_path / 'backup.zip'} --stack on")
+        typed(f"restore {tmp_path / 'backup.zip'} --replace --stack off")
+        assert stack.planned()[0][0] > starts_at
+        typed(f"restore {tmp_path / 'backup.zip'} --replace --stack on")
+        assert stack.planned()[0][0] < starts_at
+        assert (stack.arena.contests.unended(), stack.arena.claims.all()) == (["cup"], {})

@@ -5,6 +5,7 @@ A new function needs only a sample event, and a situation if none here reaches o
 """
 
 import json
+import socket
 from collections import defaultdict
 from contextlib import suppress
 from copy import deepcopy
@@ -30,6 +31,7 @@ from gamecore.timers.step_functions import StepFunctionsTimers
 from tests.support import hand_ins
 from tests.support.aws import dynamodb_store
 from tests.support.clock import FakeClock
+from tests.support.hand_in_stack import hand_in_stack, stacker
 from tests.support.memory_backend import MemoryBackend
 from tests.support.stack import EVENTS, FUNCTIONS, RESOURCES, handler_of, route_keys, sample_event
 from tests.support.world import World, event, play_out
@@ -37,6 +39,7 @@ from tests.support.world import World, event, play_out
 GAME_ID, DICE_GAME_ID = "1234567890", "1234567891"
 HOLDEM_STYLE, GUEST_STYLE = 15, 42
 PAST_EVERY_DEADLINE_MS = 600_000
+WORKERS = {"Sweep", "Referee", "Runner"}  # They are given no arena.
 
 
 def dice(world, call, **fields):
@@ -128,9 +131,39 @@ class Runs:
     calls: set = field(default_factory=set)  # Each is an IAM action and a resource's logical id.
 
 
+def run_hand_ins(runs, folder):
+    """On a stack's own backend: the probe, two uploads, a check and a contest."""
+    with hand_in_stack(folder) as stack:
+        hand_ins.invited(stack, "Early").call("StartSubmission", Game="holdem")
+        for server in stack.servers:
+            server.shutdown(socket.SHUT_RDWR)  # So that the probe ends at once.
+        stack.sweep()
+        stack.deliver()
+        stack.pass_the_probe()
+        stack.hand_in("Ann", stacker(0))
+        stack.hand_in("Bob", stacker(1))
+        for check in stack.arena.jobs.checks():
+            stack.arena.versions.conclude(check, None)
+        stack.arena.director.create("spring-cup", stack.arena.styles.get(40), NO_CLOSE, hand_ins=HandIns())
+        for name in "Sweep", "Referee":
+            runs[name].results.append(stack.run(name, sample_event(name)) or {})
+        assert len(stack.arena.listings.ended(None, 9)[0]) == 1
+        runs["Runner"].results.append(json.loads(stack.tenants.invoke("sample", json.dumps(sample_event("Runner")))))
+        later = HandIns(starts_at=stack.clock.now() + 1000)  # With no teams, so that one sweep starts it and ends it.
+        stack.arena.director.create("empty-cup", stack.arena.styles.get(HOLDEM_STYLE), NO_CLOSE, hand_ins=later)
+        stack.run_until_idle()
+        stack.connect("dynamodb", None).delete_table(TableName="table")
+        for name in "Sweep", "Referee":
+            with pytest.raises(Unavailable):
+                stack.run(name, sample_event(name))
+    for name in FUNCTIONS:
+        runs[name].calls |= stack.calls[name]
+
+
 @pytest.fixture(scope="module")
-def runs():
+def runs(tmp_path_factory):
     runs, calls, backend = defaultdict(Runs), set(), MemoryBackend()
+    run_hand_ins(runs, tmp_path_factory.mktemp("tenants"))
     with dynamodb_store(FakeClock()) as store:
         step_functions = aws.client("stepfunctions")
         arn = create_state_machine(step_functions, "timer")
@@ -173,11 +206,11 @@ def runs():
                 blanks = {"YOUR-BOT-PASSWORD": bot.password, "YOUR-USER-KEY": bot.user_key} | situation(world, bot)
                 items = dynamodb_backends[DEFAULT_ACCOUNT_ID]["us-east-1"].tables[store.table_name].items
                 for delay in delays:
-                    for name in FUNCTIONS.keys() & {path.stem for path in EVENTS.iterdir()}:
+                    for name in (FUNCTIONS.keys() - WORKERS) & {path.stem for path in EVENTS.iterdir()}:
                         arena = reset(items, world.clock.now() + delay).arena
                         runs[name].results.append(handler_of(name)(sample_event(name, blanks), None, arena))
                         runs[name].calls |= calls
-                for name in FUNCTIONS:
+                for name in FUNCTIONS.keys() - WORKERS:
                     arena = reset(defaultdict(dict), world.clock.now(), DownStore(store.table_name)).arena
                     with suppress(Unavailable):  # The timer's check leaves it to the state machine.
                         handler_of(name)(sample_event(name, blanks), None, arena)
@@ -187,25 +220,41 @@ def runs():
     return runs
 
 
+def arn_of(service, name):
+    return {"Fn::Sub": f"arn:${{AWS::Partition}}:{service}:${{AWS::Region}}:${{AWS::AccountId}}:{name}"}
+
+
+def name_of(logical_id):
+    return RESOURCES[logical_id]["Properties"]["Name"]["Fn::Sub"]
+
+
+ARNS = {
+    **{name: {"Fn::GetAtt": [name, "Arn"]} for name in ("Table", "Bucket", "Games", "Referee", "Runner")},
+    **{name: arn_of("states", f"stateMachine:{name_of(name)}") for name in ("Timer", "Sweeps")},
+    **{f"Bucket/{folder}": {"Fn::Sub": f"${{Bucket.Arn}}/{folder}/*"} for folder in ("uploads", "versions")},
+    "LastOutage": arn_of("ssm", "parameter${LastOutage}"),
+    "Verdict": arn_of("ssm", f"parameter{name_of('Verdict')}"),
+    "GamesTrigger": {"Fn::GetAtt": ["GamesTrigger", "EventSourceMappingArn"]},
+}
+
+
 def allowed(function):
-    timer_arn = "arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:"
-    timer_arn += RESOURCES["Timer"]["Properties"]["Name"]["Fn::Sub"]
-    resources = {"Table": {"Fn::GetAtt": ["Table", "Arn"]}, "Timer": {"Fn::Sub": timer_arn}}
-    resources["LastOutage"] = {
-        "Fn::Sub": "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${LastOutage}"
-    }
-    return {
-        (statement["Action"], logical_id)
+    documents = [
+        RESOURCES[policy["Ref"]]["Properties"]["PolicyDocument"] if "Ref" in policy else policy
         for policy in FUNCTIONS[function].get("Policies", [])
-        for statement in RESOURCES[policy["Ref"]]["Properties"]["PolicyDocument"]["Statement"]
-        for logical_id in [next((name for name in resources if resources[name] == statement["Resource"]), "another")]
+    ]
+    return {
+        (action, next((name for name in ARNS if ARNS[name] == statement["Resource"]), "another"))
+        for document in documents
+        for statement in document["Statement"]
+        for action in ([statement["Action"]] if isinstance(statement["Action"], str) else statement["Action"])
         if statement["Effect"] == "Allow"
     }
 
 
 def succeeded(result):
     if "statusCode" not in result:
-        return result["Done"] is False
+        return result == {} or result["Done"] is False
     body = json.loads(result["body"]) if result["headers"].get("Content-Type") == "application/json" else {}
     refused = body.get("status") in ("unknown_id", "illegal", "not_your_turn", "game_ended", "not_paired_yet")
     return result["statusCode"] < 300 and body.get("Result", "SUCCESS") == "SUCCESS" and not refused

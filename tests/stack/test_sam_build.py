@@ -1,15 +1,18 @@
-"""What `sam build` makes, run by the Lambda runtime client. It downloads the layer's libraries from PyPI."""
+"""What `sam build` makes, run by the Lambda runtime client. It downloads from PyPI and conda-forge."""
 
 import json
 import os
+import platform
 import subprocess
 import sys
 import threading
 import tomllib
+from base64 import b64encode
 from contextlib import chdir
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from queue import SimpleQueue
+from tempfile import mkdtemp
 
 import pytest
 
@@ -17,6 +20,7 @@ from croupier.game_template.package import write_package
 from dev.emulator.lambda_python import PYTHON, find_lambda_python, path_with
 from functions.public.openapi import DOCUMENT
 from gamecore import catalog
+from tests.support.hand_ins import zip_of
 from tests.support.outside import CHECKOUT, missing, program
 from tests.support.own_game import install_game, python_with
 from tests.support.stack import FUNCTIONS, sample_event
@@ -27,6 +31,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reas
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 class RuntimeApi(BaseHTTPRequestHandler):
@@ -83,6 +88,26 @@ class Built:
                     api.shutdown()
 
 
+def check_the_runner(built, folder):
+    """With only what the build gives it, it runs a Python bot that imports numpy, and a JavaScript one."""
+    tools = built.build / "BotTools"
+    files = [path for part in (tools, built.layer, built.build / "Runner") for path in part.rglob("*")]
+    assert sum(path.stat().st_size for path in files if path.is_file()) < 250 << 20
+    if platform.machine() != "x86_64":
+        return
+    python = "import croupier, numpy\nGAME, move = 'holdem', id\nprint(croupier.HoldemMove, numpy.ones(1))"
+    node = 'game = "holdem"\ncommand = "node -e console.error(process.execPath)"'
+    bots = {"<class 'croupier.HoldemMove'> [1.]": {"bot.py": python}, str(tools / "bin/node"): {"croupier.toml": node}}
+    code = "import json, hand_ins.runner as r; print([*map(r.handler, json.loads(input()))][-1]['Output'])"
+    for output, bot in bots.items():
+        requests = [{"Piece": b64encode(zip_of(bot)).decode()}, {"Unpack": "bot", "Limits": {}}, {"Begin": 1}]
+        requests.append({"Release": True} if "bot.py" in bot else {"Ask": "{}", "Seconds": 30})
+        variables = {"PYTHONPATH": f"{built.layer}:{tools / 'python'}", "PATH": str(tools / "bin")}
+        options = built.options("Runner", variables | {"TMPDIR": mkdtemp(dir=folder)})
+        sent = json.dumps([request | {"Step": step} for step, request in enumerate(requests)])
+        assert run(built.python, "-S", "-c", code, input=sent, **options).strip() == output
+
+
 # One test, because a second would repeat the build whenever it ran in another process.
 def test_the_built_stack_answers_under_the_lambda_runtime_client(quiet_sam, services, tmp_path):
     program("make")
@@ -131,6 +156,8 @@ def test_the_built_stack_answers_under_the_lambda_runtime_client(quiet_sam, serv
 
     modules = [function["Handler"].rpartition(".")[0] for function in FUNCTIONS.values()]
     run(built.python, "-S", "-c", f"import openskill.models, {', '.join(modules)}", **built.options("MakeMove", {}))
+
+    check_the_runner(built, tmp_path)
 
     assert not list(built.layer.glob("boto*"))
     native = [path.name for path in built.layer.rglob("*.so")]

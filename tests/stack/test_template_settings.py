@@ -61,7 +61,10 @@ def test_only_routes_that_the_protocols_fix_for_good_have_throttles_of_their_own
 def test_no_function_can_make_the_log_group_again_as_the_stack_is_deleted():
     [statement] = RESOURCES["MayNotMakeLogGroup"]["Properties"]["PolicyDocument"]["Statement"]
     assert (statement["Effect"], statement["Action"]) == ("Deny", "logs:CreateLogGroup")
-    assert [name for name, each in FUNCTIONS.items() if {"Ref": "MayNotMakeLogGroup"} not in each["Policies"]] == []
+    undenied = [
+        name for name, each in FUNCTIONS.items() if {"Ref": "MayNotMakeLogGroup"} not in each.get("Policies", [])
+    ]
+    assert undenied == ["Runner"]  # Its own role allows no logs at all.
 
 
 def test_a_full_arena_never_meets_the_throttle_on_polls_and_moves():

@@ -3,7 +3,8 @@ from unittest.mock import patch
 
 import pytest
 
-from functions.timer.check_deadline import CheckFailed, handler
+from functions.timer.check_deadline import handler
+from gamecore.monitoring import Failed
 from gamecore.store.base import Unavailable
 
 STARTED_AT = "2027-01-15T08:00:00.000Z"  # Where the fake clock starts.
@@ -35,6 +36,6 @@ def test_an_outage_is_raised_for_the_state_machine_to_retry(sqlite_world):
 
 def test_a_fault_is_raised_without_its_message(sqlite_world):
     seed = "ab" * 32
-    with patch.object(sqlite_world.store, "get", side_effect=ValueError(seed)), pytest.raises(CheckFailed) as raised:
+    with patch.object(sqlite_world.store, "get", side_effect=ValueError(seed)), pytest.raises(Failed) as raised:
         check(sqlite_world, 42)
     assert seed not in "".join(traceback.format_exception(raised.value))

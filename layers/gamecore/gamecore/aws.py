@@ -30,6 +30,7 @@ _THROTTLED = frozenset(
         "RequestLimitExceeded",
         "ThrottlingException",
         "ThrottlingError",
+        "TooManyRequestsException",
     }
 )
 
@@ -45,7 +46,7 @@ class _OneServiceLoader(Loader):
         return [self._service]
 
 
-def client(service: str, endpoint_url: str | None = None) -> Any:
+def client(service: str, endpoint_url: str | None = None, changes: Config | None = None) -> Any:
     """A low-level client, made without boto3, which would lengthen every cold start.
 
     It sends each request once. `retrying` does the resending, as a caller has to know when a reply was lost.
@@ -64,7 +65,7 @@ def client(service: str, endpoint_url: str | None = None) -> Any:
         tcp_keepalive=True,
         region_name=region or ("us-east-1" if endpoint_url else None),
     )
-    return session.create_client(service, endpoint_url=endpoint_url or None, config=config)
+    return session.create_client(service, endpoint_url=endpoint_url or None, config=config.merge(changes or Config()))
 
 
 def error_code(error: exceptions.ClientError) -> str:

@@ -5,6 +5,8 @@ Most calls write neither, so Powertools is imported only by one that does.
 
 import logging
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -33,6 +35,22 @@ def log_answer(call: str, status: int) -> None:
 def log_failure(call: str, error: Exception) -> None:
     frames = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in traceback.extract_tb(error.__traceback__)]
     logger().error("Unexpected failure", extra={"call": call, "error": type(error).__name__, "frames": frames})
+
+
+class Failed(Exception):
+    """Stands in for an error whose message may quote a running game."""
+
+
+@contextmanager
+def hiding_secrets(call: str, *harmless: type[Exception]) -> Iterator[None]:
+    """For a function that fails by raising, as Lambda logs what is raised. Only a harmless error keeps its message."""
+    try:
+        yield
+    except harmless as error:
+        raise error from None
+    except Exception as error:
+        log_failure(call, error)
+        raise Failed(type(error).__name__) from None
 
 
 def count(metric: str) -> None:

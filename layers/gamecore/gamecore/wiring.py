@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import fields
 from functools import cache
+from typing import TYPE_CHECKING
 
 from gamecore.arena.accounts.bots import Bot
 from gamecore.arena.lobby.offers import Ticket
@@ -14,7 +15,12 @@ from gamecore.referee.game import Game
 from . import IN_LAMBDA, monitoring
 from .arena.arena import Arena
 from .arena.settings import Settings
-from .clock import SystemClock
+from .clock import Clock, SystemClock
+
+if TYPE_CHECKING:
+    from .aws_hand_ins.backend import Connect, StackBackend
+    from .aws_hand_ins.referee import Referee
+    from .aws_hand_ins.sweep import Sweep
 
 
 def read_settings(environment: Mapping[str, str]) -> Settings:
@@ -24,32 +30,85 @@ def read_settings(environment: Mapping[str, str]) -> Settings:
     return settings
 
 
-def aws_arena(environment: Mapping[str, str]) -> Arena:
-    """An arena on DynamoDB and Step Functions, or on an emulator of both at CROUPIER_ENDPOINT."""
+def connector(environment: Mapping[str, str]) -> "Connect":
+    """For AWS, or for an emulator of it at CROUPIER_ENDPOINT."""
     # The local server runs the same handlers with an arena of its own, and needs no botocore.
     from . import aws
-    from .outages.parameter_store import ParameterOutages
-    from .store.dynamodb import DynamoDbStore
-    from .timers.step_functions import StepFunctionsTimers
 
     endpoint = environment.get("CROUPIER_ENDPOINT")
     if environment.get("AWS_SAM_LOCAL") and not endpoint:
         raise RuntimeError("Without CROUPIER_ENDPOINT, `sam local` would use real AWS. See `scripts/sam-local --help`.")
-    clock, settings = SystemClock(), read_settings(environment)
-    store = DynamoDbStore(aws.client("dynamodb", endpoint), environment["CROUPIER_TABLE"], clock)
+    return lambda service, changes: aws.client(service, endpoint, changes)
+
+
+def aws_arena(environment: Mapping[str, str], connect: "Connect | None" = None, clock: Clock | None = None) -> Arena:
+    """An arena on DynamoDB and Step Functions."""
+    from .outages.parameter_store import ParameterOutages
+    from .store.dynamodb import DynamoDbStore
+    from .timers.step_functions import StepFunctionsTimers
+
+    connect, clock, settings = connect or connector(environment), clock or SystemClock(), read_settings(environment)
+    store = DynamoDbStore(connect("dynamodb", None), environment["CROUPIER_TABLE"], clock)
     timers = StepFunctionsTimers(
-        lambda: aws.client("stepfunctions", endpoint),
+        lambda: connect("stepfunctions", None),
         environment["CROUPIER_STATE_MACHINE"],
         clock,
         min_sleep_ms=1000 * settings.timer_min_sleep_seconds,
     )
-    outages = ParameterOutages(lambda: aws.client("ssm", endpoint), environment["CROUPIER_OUTAGE_PARAMETER"], clock)
-    return Arena(store, timers, clock, settings, count=monitoring.count, outages=outages)
+    outages = ParameterOutages(lambda: connect("ssm", None), environment["CROUPIER_OUTAGE_PARAMETER"], clock)
+    # Only the functions that need a backend are told of the bucket.
+    backend = _backend(environment, connect, clock) if environment.get("CROUPIER_BUCKET") else None
+    return Arena(store, timers, clock, settings, count=monitoring.count, outages=outages, backend=backend)
+
+
+def aws_sweep(environment: Mapping[str, str], connect: "Connect", arena: Arena) -> "Sweep":
+    from .aws_hand_ins.sweep import Sweep
+
+    return Sweep(
+        arena,
+        _backend(environment, connect, arena.clock),
+        connect("sqs", None),
+        connect("lambda", None),
+        environment["CROUPIER_QUEUE"],
+        environment["CROUPIER_TRIGGER"],
+        environment["CROUPIER_REFEREE"],
+        int(environment["CROUPIER_MAX_HAND_IN_GAMES"]),
+    )
+
+
+def aws_referee(environment: Mapping[str, str], connect: "Connect", arena: Arena) -> "Referee":
+    from .aws_hand_ins.referee import Referee
+    from .aws_hand_ins.runners import RUNNER_CONFIG, Runners
+
+    return Referee(
+        arena,
+        _backend(environment, connect, arena.clock),
+        Runners(connect("lambda", RUNNER_CONFIG), environment["CROUPIER_RUNNER"]),
+        int(environment["CROUPIER_RUNNER_MEMORY_MB"]),
+        {"the API": environment["CROUPIER_API_URL"], "the table": environment["CROUPIER_TABLE_URL"]},
+    )
+
+
+def _backend(environment: Mapping[str, str], connect: "Connect", clock: Clock) -> "StackBackend":
+    from .aws_hand_ins.backend import StackBackend
+
+    bucket, sweeps, verdict = (environment[f"CROUPIER_{name}"] for name in ("BUCKET", "SWEEPS", "VERDICT"))
+    return StackBackend(connect, bucket, sweeps, verdict, clock)
 
 
 @cache
 def lambda_arena() -> Arena:
     return aws_arena(os.environ)
+
+
+@cache
+def lambda_sweep() -> "Sweep":
+    return aws_sweep(os.environ, connector(os.environ), lambda_arena())
+
+
+@cache
+def lambda_referee() -> "Referee":
+    return aws_referee(os.environ, connector(os.environ), lambda_arena())
 
 
 def _start_up() -> None:

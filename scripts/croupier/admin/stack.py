@@ -1,12 +1,15 @@
-"""A deployed stack's table and timers, reached with the host's own AWS credentials."""
+"""A deployed stack's table, timers and hand-ins, reached with the host's own AWS credentials."""
 
 import os
+from typing import Any, NamedTuple
 
 import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, ProfileNotFound
 
+from gamecore.arena.hand_ins.backend import Backend, NoBackend
 from gamecore.aws import error_code
+from gamecore.aws_hand_ins.backend import StackBackend
 from gamecore.clock import SystemClock
 from gamecore.errors import CroupierError
 from gamecore.store.dynamodb import DynamoDbStore
@@ -19,8 +22,14 @@ _PATIENT = Config(connect_timeout=10, read_timeout=20, max_pool_connections=32, 
 _SENT_ONCE = _PATIENT.merge(Config(retries={"mode": "standard", "total_max_attempts": 1}))
 
 
-def open_stack(name: str, region: str | None, profile: str | None) -> tuple[DynamoDbStore, StepFunctionsTimers, str]:
-    """The stack's store, its timers, and the address that bots play at."""
+class Stack(NamedTuple):
+    store: DynamoDbStore
+    timers: StepFunctionsTimers
+    backend: Backend
+    url: str  # The address that bots play at.
+
+
+def open_stack(name: str, region: str | None, profile: str | None) -> Stack:
     try:
         # The AWS and SAM command lines read AWS_REGION, and boto3 does not.
         session = boto3.Session(region_name=region or os.environ.get("AWS_REGION") or None, profile_name=profile)
@@ -48,10 +57,15 @@ def open_stack(name: str, region: str | None, profile: str | None) -> tuple[Dyna
             "it is not Croupier's, or its deployment has not finished."
         )
     clock = SystemClock()
-    timers = StepFunctionsTimers(
-        lambda: session.client("stepfunctions", config=_SENT_ONCE), outputs["StateMachineArn"], clock
-    )
-    return DynamoDbStore(dynamodb, outputs["TableName"], clock), timers, outputs["ApiUrl"]
+
+    def connect(service: Any, changes: Config | None = None) -> Any:
+        return session.client(service, config=_SENT_ONCE.merge(changes or Config()))
+
+    timers = StepFunctionsTimers(lambda: connect("stepfunctions"), outputs["StateMachineArn"], clock)
+    backend: Backend = NoBackend(f"The stack {name} is too old for hand-ins. Build and deploy it again.")
+    if bucket := outputs.get("BucketName"):
+        backend = StackBackend(connect, bucket, outputs.get("SweepsArn"), outputs.get("VerdictName", ""), clock)
+    return Stack(DynamoDbStore(dynamodb, outputs["TableName"], clock), timers, backend, outputs["ApiUrl"])
 
 
 def _first_line(error: Exception) -> str:

@@ -87,13 +87,14 @@ class Target:
 
         from .stack import open_stack
 
+        backend = None
         if self.stack is not None:
-            store, self.timers, self.url = open_stack(self.stack, self.region, self.profile)
+            store, self.timers, backend, self.url = open_stack(self.stack, self.region, self.profile)
         else:
             assert self.dynamodb_endpoint is not None
             store = dynamodb_endpoint.open_store(self.dynamodb_endpoint, SystemClock())
         with self.explaining():
-            yield store, host_arena(store, self.timers)
+            yield store, host_arena(store, self.timers, backend)
 
     @contextmanager
     def explaining(self) -> Iterator[None]:

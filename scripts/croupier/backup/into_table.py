@@ -5,12 +5,14 @@ is deleted first and written last, once all that it depends on is there.
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from croupier.admin.target import Target
 from gamecore.arena.context import DAY_MS
 from gamecore.arena.lobby.capacity import Controls
 from gamecore.arena.lobby.offers import Offer
 from gamecore.arena.migrations.values import migrate
+from gamecore.arena.refusals import HandInsOff
 from gamecore.arena.settings import NEVER
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import decode, encode, is_older
@@ -25,6 +27,7 @@ from .source import Rows
 from .table import Table
 
 _GATES = (keys.CONTROLS, keys.RESTORING)
+_JOBS = ("due-checks", "unended-contests")
 
 
 def restore_table(target: Target, rows: Rows, *, replace: bool) -> None:
@@ -52,19 +55,21 @@ def restore_table(target: Target, rows: Rows, *, replace: bool) -> None:
             for row in rows():
                 if row.key == keys.CONTROLS:
                     controls = _put(row)
-                elif row.key in live or row.kind in ("queue", "accounts"):
+                elif row.key in live or row.kind in ("queue", "accounts", *_JOBS):
                     last.append(row)
-                else:
+                elif row.kind != "claims":  # Nothing is running their jobs here.
                     yield _put(row)
 
         _commit_all(store, at_rest())
-        last.sort(key=lambda row: row.kind == "accounts")
+        last.sort(key=lambda row: (row.kind in _JOBS, row.kind == "accounts"))
         _commit_all(store, (_put(_on_hold(row, live, store, arena.clock.now())) for row in last))
 
         arena.host.resume_after_downtime()
         for listing in arena.listings.live():
             arena.deadlines.restart(listing.game_id, down_until=NEVER)
         arena.host.start_timers()
+        with suppress(HandInsOff):
+            arena.backend.wake(arena.clock.now())
         # A stack has no heartbeat, so a laptop's would make all of its life look like downtime.
         store.commit([controls, Delete(keys.RESTORING), Delete(keys.HEARTBEAT)])
 

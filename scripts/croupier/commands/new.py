@@ -54,11 +54,15 @@ def _write_python(spec: GameSpec, path: Path) -> None:
 def _write_javascript(spec: GameSpec, folder: Path) -> None:
     if not spec.file("starter.js").exists():
         raise CroupierError(f"{spec.title} has no JavaScript starter. Leave out --language for its Python one.")
-    files = {
+    folder.mkdir()
+    for name, text in javascript_starter(spec).items():
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def javascript_starter(spec: GameSpec) -> dict[str, str]:
+    """Its files, by name."""
+    return {
         "bot.js": spec.file("starter.js").read_text(encoding="utf-8") + _JAVASCRIPT_LOOP,
         "croupier.toml": f'game = "{spec.name}"\ncommand = "node bot.js"\n',
         "package.json": '{ "type": "commonjs" }\n',  # Or Node would go by that of a project around it.
     }
-    folder.mkdir()
-    for name, text in files.items():
-        (folder / name).write_text(text, encoding="utf-8")

@@ -30,6 +30,7 @@ TARGETS = {
     "env_vs_pettingzoo_four": Target("lab", at_least=2),
     "dollars_per_million_moves": Target("costs", at_most=4.5),
     "dollars_per_million_moves_seed_calls": Target("costs", at_most=6.5),
+    "dollars_for_a_hand_in_contest": Target("costs"),
     "write_units_per_move": Target("costs", at_most=1),
     "cold_start_vs_boto3": Target("cold_start", at_most=1.6),
     "megabytes_at_500_games": Target("memory", at_most=500),

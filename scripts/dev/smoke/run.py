@@ -7,7 +7,7 @@ import httpx
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
 
-from . import public
+from . import hand_ins, public
 from .bot_api import BotApi
 from .bots import Pair
 from .checks import Report
@@ -44,5 +44,6 @@ def _check_all(report: Report, deployment: Deployment, invite: str | None) -> No
         report.check("Liar's Dice at /play", guests.liars_dice)  # First, as it learns whether guests are off.
         report.check("Four in a Row at /api", guests.four_in_a_row)
         report.check("Deadline", bot_api.deadline)
+        report.check("Hand-ins", partial(hand_ins.check, deployment, pair))
     finally:
         report.check("Retiring", pair.retire)

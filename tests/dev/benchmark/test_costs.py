@@ -104,3 +104,5 @@ def test_a_tiny_pass_adds_up():
     assert figures["dollars_per_million_moves_thinking_a_second"] > figures["dollars_per_million_moves"]
     assert figures["dollars_for_an_idle_month"] == pytest.approx(4 * 0.10)
     assert figures["write_units_per_move"] == 1
+    assert figures["hand_in_contest_new_machines_dollars"] == pytest.approx(6 * 2 * 1769 / 1024 * 0.000167)
+    assert min(figure for name, figure in figures.items() if name.startswith("hand_in_contest_")) > 0

@@ -33,6 +33,8 @@ class Outcome:
     def __init__(self, passed, output):
         self.passed = passed
         lines = re.findall(r"^(ok|FAILED|skipped) +(.+?): (.*)$", output, re.MULTILINE)
+        # They need an invite and a sandbox, which most of these arenas lack, and have tests of their own.
+        lines = [line for line in lines if line[1] != "Hand-ins"]
         self.ok, self.failed, self.skipped = (
             {name: words for got, name, words in lines if got == verdict} for verdict in ("ok", "FAILED", "skipped")
         )
@@ -234,5 +236,5 @@ def test_the_script_sets_itself_up_and_passes_with_the_default_styles(start_serv
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
 
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.endswith("15 passed, 0 failed, 0 skipped.\n")
+    assert done.stdout.endswith("15 passed, 0 failed, 1 skipped.\n")
     assert "Setting up" in done.stderr

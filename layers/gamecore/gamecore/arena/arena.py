@@ -32,6 +32,7 @@ from gamecore.timers.base import Timers
 
 from .context import Context
 from .hand_ins.backend import Backend, NoBackend
+from .hand_ins.claims import Claims
 from .hand_ins.contests import Contests
 from .hand_ins.jobs import Jobs
 from .hand_ins.logs import Logs
@@ -100,6 +101,7 @@ class Arena:
             Postponing(context, self.tournaments),
         )
         self.backend = context.backend
+        self.claims = Claims(context)
         self.versions = Versions(context)
         self.uploads = Uploads(context, self.accounts, self.versions)
         self.logs = Logs(context, self.accounts, self.games)

@@ -6,7 +6,7 @@ from multiprocessing import get_context
 from croupier.server.template import load_template
 from dev.benchmark.progress import say
 
-from . import item_size, waiting
+from . import hand_ins, item_size, waiting
 from .games import TEAMS, Played, play, shorten_games
 from .players import Client, our_client, plain_client
 from .prices import idle_dollars_a_month
@@ -25,8 +25,9 @@ def measure(tiny: bool) -> Figures:
     say(
         f"A model, not a bill. Assumed: {READ_MS} ms a read, {WRITE_MS} ms a write, {THINKING_MS} ms of thought a move,"
         f" {NETWORK_MS} ms of network each way, and {HANDLER_MS} ms of a whole processor a call."
+        f" For hand-ins: {hand_ins.CALL_MS} ms to the runner and back, and {hand_ins.START_MS} ms to start a bot."
     )
-    parts = (_our_client, _thinking_a_second, _other_ways_to_play, _waiting, _item_sizes)
+    parts = (_our_client, _thinking_a_second, _other_ways_to_play, _waiting, _item_sizes, _hand_ins)
     # The clock is virtual, so sharing the machine changes no figure.
     with ProcessPoolExecutor(len(parts), get_context("spawn")) as pool:
         running = [pool.submit(part, tiny) for part in parts]
@@ -82,6 +83,18 @@ def _waiting(tiny: bool) -> Figures:
         "dollars_for_an_idle_month": idle_dollars_a_month(resource_types),
         "dollars_for_thirty_bots_waiting_a_fortnight": fortnight(holding_polls=False),
         "dollars_for_thirty_bots_holding_polls_a_fortnight": fortnight(holding_polls=True),
+    }
+
+
+def _hand_ins(tiny: bool) -> Figures:
+    with new_stack() as stack:
+        if tiny:
+            shorten_games(stack, deals=2)
+        contest = hand_ins.contest(stack, 3 if tiny else TEAMS, THINKING_MS)
+    return {
+        "dollars_for_a_hand_in_contest": sum(contest.dollars.values()),
+        "minutes_for_a_hand_in_contest_on_aws": contest.minutes,
+        **{f"hand_in_contest_{part}_dollars": cost for part, cost in contest.dollars.items()},
     }
 
 

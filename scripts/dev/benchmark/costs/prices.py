@@ -7,6 +7,7 @@ Billed = Literal["requests", "invocations", "lambda_ms", "read_units", "write_un
 Usage = Counter[Billed]
 
 _GB_SECOND = {"arm64": 13.33e-6, "x86_64": 16.67e-6}
+TENANT_GB = 0.000167  # For each new machine. It is a second-hand figure.
 _ALARM_MONTH = 0.10
 
 

@@ -32,12 +32,12 @@ from .timer import MeteredTimer
 
 NETWORK_MS = 10  # Each way, between a bot and its function.
 HANDLER_MS = 2  # Of a whole processor, for each call.
-_MB_A_PROCESSOR = 1769
+MB_A_PROCESSOR = 1769
 _LOG_LINE_OVERHEAD_BYTES = 26
 _TABLE = "croupier"
 
 
-def _default(value: Any) -> Any:
+def default_of(value: Any) -> Any:
     """A value in the template, or its parameter's default. None for whatever only a deployment knows."""
     if not isinstance(value, dict):
         return value
@@ -51,9 +51,9 @@ class Stack:
         template = load_template()
         function = template["Globals"]["Function"]
         self._memory_mb: int = function["MemorySize"]
-        self._architecture: str = _default(function["Architectures"][0])
+        self._architecture: str = default_of(function["Architectures"][0])
         self._settings = read_settings(
-            {name: _default(value) for name, value in function["Environment"]["Variables"].items()}
+            {name: default_of(value) for name, value in function["Environment"]["Variables"].items()}
         )
         self._router = Router(routes_of(template))
         self._warm_caches = warm_caches
@@ -63,7 +63,7 @@ class Stack:
         self.table = MeteredTable(client, self.clock, self.usage)
         self.store = DynamoDbStore(self.table, _TABLE, self.clock)
         timer = MeteredTimer(self.clock, self.usage, lambda event: self._invoke(check_deadline.handler, event))
-        self._timers = StepFunctionsTimers(
+        self.timers = StepFunctionsTimers(
             lambda: timer, "timer", self.clock, 1000 * self._settings.timer_min_sleep_seconds
         )
         self.arena = self._new_instance()  # For the host.
@@ -122,7 +122,7 @@ class Stack:
         idle = self._idle_instances[handler]
         arena = idle.pop() if idle else self._new_instance()
         began = self.clock.now()
-        self.clock.sleep(ceil(HANDLER_MS * max(1, _MB_A_PROCESSOR / self._memory_mb)))
+        self.clock.sleep(ceil(HANDLER_MS * max(1, MB_A_PROCESSOR / self._memory_mb)))
         response = handler(event, None, arena)
         self.usage["invocations"] += 1
         self.usage["lambda_ms"] += self.clock.now() - began
@@ -131,9 +131,7 @@ class Stack:
         return response
 
     def _new_instance(self) -> Arena:
-        return Arena(
-            self.store, self._timers, self.clock, self._settings, entropy=self._entropy, count=monitoring.count
-        )
+        return Arena(self.store, self.timers, self.clock, self._settings, entropy=self._entropy, count=monitoring.count)
 
 
 @contextmanager

@@ -181,6 +181,10 @@ def due_check(user_id: str | None = None, number: int = 0) -> Key:
     return Key("due-checks", "" if user_id is None else f"{number:06}#{user_id}")
 
 
+def claim(job: str = "") -> Key:
+    return Key("claims", job)
+
+
 def entrant(game_name: str, user_id: str = "") -> Key:
     return Key(f"entrants#{game_name}", user_id)
 

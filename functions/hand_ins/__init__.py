@@ -1,0 +1,1 @@
+"""The functions that run hand-ins on a stack. No route leads to them."""
