@@ -5,9 +5,10 @@ from typing import Any
 from gamecore.arena.storage.database import Migrated
 from gamecore.arena.tournaments.model import Tournament
 from gamecore.referee.game import Game
+from gamecore.referee.listing import Listing
 from gamecore.store.base import Store
 
-from . import games, tournaments
+from . import games, listings, tournaments
 
 
 def migrate(value: object, store: Store, now: int) -> Migrated[Any] | None:
@@ -16,4 +17,6 @@ def migrate(value: object, store: Store, now: int) -> Migrated[Any] | None:
         return games.from_format_1(value, store, now)
     if isinstance(value, Tournament):
         return tournaments.from_format_1(value, store, now)
+    if isinstance(value, Listing):
+        return listings.from_format_1(value, store, now)
     return None
