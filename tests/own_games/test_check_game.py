@@ -114,6 +114,22 @@ def test_a_fault_is_named(site, name, check, words, edit):
     assert words in fault_of(site, name, check, [edit]).partition("To get there:")[0]
 
 
+@pytest.mark.parametrize(
+    ("check", "file", "call", "line"),
+    [
+        (rules.games_end, "state.py", "after", "        move = self.check(seat, move)"),
+        (parts.house_bots_move_legally, "house.py", "competition", "    if view.dared:"),
+    ],
+)
+def test_an_endless_loop_is_ended_and_placed(site, name, monkeypatch, check, file, call, line):
+    monkeypatch.setattr("gamecore.kit.conformance.watchdog.MOST_SECONDS", 0.5)
+    indent = line.removesuffix(line.lstrip())
+    loop = textwrap.indent("while True:\n try: sorted(range(99))\n except Exception: pass\n", indent)
+    fault = fault_of(site, name, check, [(file, line, loop + line)])
+    assert fault.startswith(f"Stuck: {call} has not returned after 0.5 s, at {file} line ")
+    assert "To get there:" in fault
+
+
 def in_checks(method):
     return "checks.py", "    def may_know", f"    {method}\n    def may_know"
 

@@ -6,6 +6,7 @@ from gamecore.kit.faults import in_one_line
 
 from . import imagining, keeping, parts, rules, secrecy, sending
 from .trial import Broken, Trial
+from .watchdog import Stuck, watching
 
 _PLAYABLE = "Random games end, at every seat count and in every style"
 PROMISES: dict[str, Callable[[Trial], None]] = {
@@ -35,10 +36,11 @@ def try_promise(trial: Trial, promise: str) -> str | None:
     """None if it is kept. Otherwise how it was broken, and Python that reaches the state."""
     trial.place = None
     try:
-        PROMISES[promise](trial)
+        with watching(trial.spec.package):
+            PROMISES[promise](trial)
     except Broken as broken:
         lines = [str(broken)]
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, Stuck) as error:
         lines = [f"{in_one_line(error)}.", *getattr(error, "__notes__", ())]
     else:
         return None
