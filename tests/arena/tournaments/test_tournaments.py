@@ -250,3 +250,15 @@ def test_bad_terms_are_refused(sqlite_world, terms, cause):
     good = {"tournament_id": "plate", "style": arena.styles.get(9), "closes_at": 2**42, "teams": ["Aces", "Kings"]}
     with pytest.raises(BadTournament, match=cause):
         arena.director.create(**good | terms)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_user_who_holds_two_teams_invites_plays_for_the_one_that_it_entered_first(world, first):
+    arena = world.arena
+    ann = world.register("ann", InviteCode=arena.invites.make(team="Aces"))
+    bots = [ann, world.register("bob", UserKey=ann.user_key, InviteCode=arena.invites.make(team="Kings"))]
+    arena.director.create("two", arena.styles.get(40), world.clock.now() + HOUR, teams=["Aces", "Kings"])
+    entered, other = bots[first], bots[1 - first]
+    entered.offer(None, TournamentId="two").call("CancelGameOffer")
+    assert f"has entered {entered.id}" in other.try_offer(None, TournamentId="two")["ErrorMessage"]
+    assert entered.try_offer(None, TournamentId="two")["Result"] == "WAITING_FOR_GAME"

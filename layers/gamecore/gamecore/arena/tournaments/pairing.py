@@ -43,7 +43,7 @@ class Pairing:
             raise NotEntered("The arena plays this tournament itself. Hand in your bot with `croupier submit`.")
         stored = self._open(stored)
         tournament = stored.value
-        index = next((index for index, team in enumerate(tournament.teams) if _is_team_of(bot, team)), None)
+        index = _team_of(bot, tournament)
         if index is None:
             if not tournament.open_places:
                 raise NotEntered(f"{bot.id} is not of a team in this tournament. A team signs up with its own invite.")
@@ -125,7 +125,12 @@ class Pairing:
         return stored
 
 
-def _is_team_of(bot: Bot, team: Team) -> bool:
-    if team.user_id:
-        return team.user_id == bot.user_id
-    return bot.team is not None and same_name_form(bot.team) == same_name_form(team.name)
+def _team_of(bot: Bot, tournament: Tournament) -> int | None:
+    """A user may have spent several teams' invites. It plays for the first of them that it entered."""
+    name = bot.team and same_name_form(bot.team)
+    claims = (
+        [team.bot_id == bot.id for team in tournament.teams],
+        [team.user_id == bot.user_id for team in tournament.teams],
+        [not team.user_id and same_name_form(team.name) == name for team in tournament.teams],
+    )
+    return next((claim.index(True) for claim in claims if True in claim), None)
