@@ -18,6 +18,7 @@ from croupier.backup.database import read_database, write_database
 from croupier.backup.rows import Row
 from croupier.server.data_folder import DATABASE, claim
 from gamecore.arena.storage import keys
+from gamecore.arena.storage.codec import encode
 from gamecore.errors import CroupierError
 from gamecore.referee.replaying import steps_of
 from gamecore.store.base import Key, Unavailable
@@ -209,6 +210,19 @@ def test_a_damaged_or_wrong_file_is_refused_before_anything_changes(saved):
     with pytest.raises(CroupierError, match="Can't read absent"):
         typed("restore absent --data new")
     assert not Path("new").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["game", "live", "queue"])
+def test_an_item_that_cannot_be_read_is_met_before_a_stack_is_erased(place, kind):
+    old, stack = place("folder", "old"), place("stack", "new")
+    old.open().match(40)[0].bot.offer(40)
+    stack.open().register("cy")
+    rows = read_database(old.path / DATABASE)
+    write_archive(Path("odd"), (row._replace(data=encode({})) if row.kind == kind else row for row in rows))
+    with pytest.raises(CroupierError, match="Nothing was changed"):
+        typed(f"restore odd --replace {stack.flags}")
+    assert bots_in(stack) == ["cy"]
 
 
 def test_a_newer_backup_is_refused(clock):

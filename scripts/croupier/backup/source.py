@@ -9,8 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from croupier.server.sqlite_store import SCHEMA_VERSION
-from gamecore.arena.storage.codec import FORMAT
+from gamecore.arena.lobby.offers import Offer
+from gamecore.arena.storage.codec import FORMAT, decode
 from gamecore.errors import CroupierError
+from gamecore.referee.game import Game
+from gamecore.referee.listing import Listing
 from gamecore.store.base import Expect, Put
 from gamecore.store.limits import check_writes
 
@@ -21,6 +24,8 @@ from .rows import Row
 Rows = Callable[[], Iterator[Row]]  # Each call reads the file again, so that none of it need stay in memory.
 
 _SQLITE_HEADER = b"SQLite format 3\0"
+# By then a table has been erased, so these are tried first.
+_READ_WHILE_RESTORING: dict[str, type] = {"game": Game, "live": Listing, "queue": Offer}
 
 
 @contextmanager
@@ -72,6 +77,8 @@ def _check(rows: Iterator[Row]) -> None:
             raise ValueError("An item is empty, repeated or out of order.")
         if row.data[0] > FORMAT:
             raise NewerBackup
+        if kind := _READ_WHILE_RESTORING.get("game" if row.key.sort == "game" == row.kind else row.key.partition):
+            decode(kind, row.data)
         last = row.key
     if last is None:
         raise ValueError("There are no items.")
