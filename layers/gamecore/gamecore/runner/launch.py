@@ -38,6 +38,7 @@ class Child:
     """A running bot. `process` has pipes for its input and output, and for its errors unless those are shown live."""
 
     max_output_bytes: int | None = None  # Writing more than this to standard error is a fault.
+    held_up_s = 0.0  # How long the machine has kept it from its latest line, as of the last `check` or `pause`.
 
     def __init__(self, process: Process) -> None:
         self.process = process

@@ -59,6 +59,13 @@ class Player(ABC):
             self._process.close()
             self._process = None
 
+    def _next_line(self, seconds: float) -> bytes:
+        assert self._process
+        try:
+            return self._process.receive(time.monotonic() + seconds)
+        finally:
+            self.excused_s = self._process.held_up_s
+
 
 class CommandPlayer(Player):
     """A new process for each game."""
@@ -81,9 +88,8 @@ class CommandPlayer(Player):
         return self.wait(seconds + (0 if self._has_moved else START_TIME_S))
 
     def wait(self, seconds: float) -> dict[str, Any]:
-        assert self._process
         try:
-            answer = self._process.receive(time.monotonic() + seconds)
+            answer = self._next_line(seconds)
         except Fault as fault:
             raise Fault(fault.kind, f"{fault}{self._advice(fault)}") from None
         self._has_moved = True
@@ -168,9 +174,8 @@ class PythonPlayer(Player):
 
     def _receive(self, seconds: float) -> dict[str, Any]:
         """The bot shares the host's process, so nothing in the answer is taken on trust."""
-        assert self._process
         try:
-            answer = from_json(self._process.receive(time.monotonic() + seconds), allow_inf_nan=False)
+            answer = from_json(self._next_line(seconds), allow_inf_nan=False)
         except ValueError:
             raise Fault("crash", _GARBLED) from None
         if not isinstance(answer, dict):

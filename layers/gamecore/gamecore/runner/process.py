@@ -37,6 +37,10 @@ class BotProcess:
         self._can_answer = True
         self._glance_at = time.monotonic() + _GLANCE_S
 
+    @property
+    def held_up_s(self) -> float:
+        return self._child.held_up_s
+
     def send(self, line: bytes) -> None:
         self._child.resume()
         self._pipes.write(line + b"\n")
@@ -53,7 +57,7 @@ class BotProcess:
                 return line.strip()
             if not self._can_answer:
                 raise Fault("crash", self._how_it_ended())
-            if not self._wait(deadline):
+            if not self._wait(deadline + self.held_up_s) and self._is_late(deadline):
                 raise Fault("timeout", "It did not answer in time.")
 
     def has_exited_cleanly(self) -> bool:
@@ -106,6 +110,12 @@ class BotProcess:
                 self._read(0)
                 self._end_answers()
         return now < deadline
+
+    def _is_late(self, deadline: float) -> bool:
+        """A busy machine's share of the time does not count. Raises Fault."""
+        now = time.monotonic()
+        self._child.check()
+        return now >= deadline + self.held_up_s
 
     def _read(self, seconds: float) -> None:
         for is_answer, data in self._pipes.read(seconds):

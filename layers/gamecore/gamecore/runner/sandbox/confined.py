@@ -15,6 +15,7 @@ from ..faults import ArenaFault, Fault
 from ..launch import Child
 from ..limits import Limits
 from . import messages
+from .hold_ups import HoldUps
 from .layout import MB
 
 _UNWATCHED_S = 0.005  # The longest that a bot may run, over several turns, without being checked at the end of one.
@@ -56,6 +57,7 @@ class Confined(Child):
         self._pidfd, self._scratch, self._limits = pidfd, scratch, limits
         self._resumed_at = self._unwatched_s = 0.0
         self._is_killed = False
+        self._hold_ups = HoldUps(process.pid)
 
     def pause(self) -> None:
         self._signal(signal.SIGSTOP)
@@ -64,11 +66,12 @@ class Confined(Child):
             self.check()
 
     def resume(self) -> None:
-        self._resumed_at = time.monotonic()
+        self._resumed_at, self.held_up_s = time.monotonic(), 0
+        self._hold_ups.begin_turn(self._resumed_at)
         self._signal(signal.SIGCONT)
 
     def check(self) -> None:
-        self._unwatched_s = 0
+        self._unwatched_s, self.held_up_s = 0, self._hold_ups.measure()
         if self._memory_bytes() > self._limits.memory_mb * MB:
             raise Fault("crash", f"It used more than the limit of {self._limits.memory_mb:,} MB of memory.")
         disk = os.fstatvfs(self._scratch)

@@ -1,0 +1,42 @@
+"""How much of a bot's turn the machine took from it, by being busy with other work or by standing still.
+
+Whatever a bot does to look held up, it pays for all the processor time that it uses.
+"""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+_USUAL_GAP_S = 0.06  # A waiting referee looks more often than this.
+_STALL_S = 0.1
+
+
+class HoldUps:
+    def __init__(self, pid: int) -> None:
+        self._threads = Path(f"/proc/{pid}/task")
+        self._cpu_clock = ~pid << 3 | 2  # As clock_getcpuclockid makes it, which Python lacks.
+        self._cpu_s = self._queued_s = 0.0
+        self.begin_turn(time.monotonic())
+
+    def begin_turn(self, now: float) -> None:
+        """Most turns are too short to be worth a reading, so it counts from the last."""
+        self._began_at = self._looked_at = now
+        self._cpu_before, self._queued_before, self._stalled_s = self._cpu_s, self._queued_s, 0.0
+
+    def measure(self) -> float:
+        """In seconds, since the turn began."""
+        now = time.monotonic()
+        if (gap := now - self._looked_at) > _STALL_S:
+            self._stalled_s += gap - _USUAL_GAP_S
+        self._looked_at = now
+        with suppress(OSError):  # It has ended, or the kernel keeps no such figures.
+            self._cpu_s = time.clock_gettime(self._cpu_clock)
+            # Not their sum: its own threads keep each other waiting.
+            self._queued_s = max(map(_queued_s, self._threads.iterdir()), default=self._queued_s)
+        idle_s = now - self._began_at - (self._cpu_s - self._cpu_before)
+        return max(0, min(self._queued_s - self._queued_before + self._stalled_s, idle_s))
+
+
+def _queued_s(thread: Path) -> float:
+    """How long it has been ready to run, with no core to run on."""
+    return int((thread / "schedstat").read_bytes().split()[1]) / 1e9
