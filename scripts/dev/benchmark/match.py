@@ -96,10 +96,14 @@ def measure(tiny: bool) -> dict[str, float]:
     return figures | {"match_start_cpu_seconds": median(start_ups)}
 
 
+def compiled_in(folder: Path) -> dict[str, str]:
+    """An environment. An installed package has its modules compiled, whatever this shell says."""
+    return os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "compiled")}
+
+
 def run_match(folder: Path, games: int, seed: int) -> Run:
     command = [sys.executable, "-P", "-m", "croupier", "match", "bot.py", "bot.py", "--jobs", "1", "--json"]
-    # An installed package has its modules compiled, whatever this shell says.
-    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "compiled")}
+    environment = compiled_in(folder)
     before = _children_cpu_s()
     done = subprocess.run(
         [*command, f"--games={games}", f"--seed={seed}"], cwd=folder, env=environment, capture_output=True, text=True
