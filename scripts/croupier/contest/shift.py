@@ -1,7 +1,6 @@
 """Getting a contest's jobs done: by a crew of our own, or by the server that is using the data folder."""
 
 import signal
-from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
@@ -19,7 +18,7 @@ from gamecore.arena.hand_ins.jobs import Job
 from gamecore.errors import CroupierError
 
 LOOK_EVERY_MS = 50
-MOST_TRIES = 4
+MOST_FAULTS_IN_A_ROW = 5
 
 
 class Shift:
@@ -29,7 +28,6 @@ class Shift:
         self._tasks = Tasks(uvloop.new_event_loop())
         self._crew: Crew | None = None
         self._wants: Callable[[Job], bool] = lambda job: False
-        self._tries: Counter[Job | None] = Counter()
         self._stop: BaseException | None = None
         if not self._take_over():
             if not is_sandboxed:
@@ -91,8 +89,8 @@ class Shift:
         return True
 
     def _note_fault(self, job: Job | None, fault: str) -> None:
-        self._tries[job] += 1
-        if self._tries[job] < MOST_TRIES:
+        assert self._crew
+        if self._crew.faults_in_a_row < MOST_FAULTS_IN_A_ROW:
             note(f"{fault} That is no bot's fault, so it will be tried again.")
         else:
             self._stop = CroupierError(f"{fault} Once that is mended, the same command goes on from here.")

@@ -1,9 +1,14 @@
 import hashlib
 import os
+import signal
+import subprocess
+
+import pytest
 
 from gamecore.catalog import GAMES
 from tests.support.admin import admin, csv_rows
 from tests.support.hand_ins import zip_of
+from tests.support.processes import is_running
 from tests.support.served_hand_ins import GAME, checked, hand_in, leftmost, open_to_anyone
 from tests.support.server import eventually, match, register
 
@@ -44,3 +49,41 @@ def test_without_a_sandbox_uploads_are_refused_and_all_else_works(start_server, 
     assert "Hand-ins are refused" in server.output
     mover, _ = match(server, GAMES[GAME].free_style)
     assert mover.move({"Column": 0})["Result"] == "SUCCESS"
+
+
+def descendants_of(pid):
+    table = subprocess.check_output(["ps", "-eo", "pid=,ppid="], text=True)
+    parents, found = dict(map(str.split, table.splitlines())), {str(pid)}
+    while more := {child for child, parent in parents.items() if parent in found} - found:
+        found |= more
+    return found - {str(pid)}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_no_process_outlives_the_server_and_the_check_is_not_blamed_on_the_bot(start_server, stop):
+    server = open_to_anyone(start_server())
+    ann = register(server, "ann")
+    hand_in(server, ann, leftmost("import time; time.sleep(1000)"))
+    eventually(lambda: len(descendants_of(server.process.pid)) >= 7)  # With the bot and what keeps it.
+    started = descendants_of(server.process.pid)
+    server.process.send_signal(stop)
+    eventually(lambda: not any(map(is_running, started)))
+    server.restart()
+    assert ann.call("GetSubmissions")["Submissions"][0]["Status"] == "CHECKING"
+
+
+@pytest.mark.slow
+def test_a_fault_of_the_arenas_own_is_logged_and_the_game_played_once_it_is_mended(start_server):
+    server = open_to_anyone(start_server())
+    archive = leftmost()
+    for name in "ann", "bob":
+        hand_in(server, bot := register(server, name), archive)
+        checked(bot)
+    [kept] = (server.data / "hand-ins").iterdir()
+    aside = kept.rename(server.data / "aside")
+    admin("--data", server.data, "tournament", "create", "cup", "--hand-ins", "--game", GAME)
+    eventually(lambda: server.output.count("is missing or damaged") >= 2)
+    aside.rename(kept)
+    eventually(lambda: server.http.get("/arena/tournaments/cup").json()["Final"])
+    assert [row["Points"] for row in server.http.get("/arena/tournaments/cup").json()["Standings"]] == [1, 1]

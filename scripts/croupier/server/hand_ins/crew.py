@@ -71,6 +71,7 @@ class Crew:
         self._has_scratch = False
         self._busy_at = 0
         self._is_closed = False
+        self.faults_in_a_row = 0
         work.clear_scratch(data)  # A crash may have left it half written.
 
     def nudge(self) -> None:
@@ -111,6 +112,7 @@ class Crew:
             self._waiting, self._failed, self._ask_at = deque(), {}, NEVER
             return
         self._ask_at = NEVER  # First, so that a nudge in the meantime counts.
+        running = {referee.job for referee in self._referees}
         try:
             jobs, again_at = self.clerk.call(work.due, self._data)
         except NoAnswer:
@@ -119,9 +121,14 @@ class Crew:
             self._report(None, "The arena could not find out which hand-ins are due.")
             return
         self._asking = _Backoff()
-        self._waiting = deque(filter(self._wants, jobs))
-        self._failed = {job: self._failed[job] for job in self._waiting if job in self._failed}
+        wanted = (job for job in jobs if job not in running and self._wants(job))
+        # Those that have failed go last, or a few that always fail would keep every referee pausing.
+        self._waiting = deque(sorted(wanted, key=self._failures_of))
+        self._failed = {job: self._failed[job] for job in jobs if job in self._failed}
         self._ask_at = min(self._ask_at, again_at or NEVER)
+
+    def _failures_of(self, job: Job) -> int:
+        return self._failed[job].failures if job in self._failed else 0
 
     def _hand_out(self) -> None:
         now = self._arena.clock.now()
@@ -148,15 +155,14 @@ class Crew:
         if fault:
             self._failed.setdefault(job, _Backoff()).fail(now)
             referee.backoff.fail(now)
-            if self._failed[job].failures > 1:  # The trouble may be that job's alone.
-                referee.backoff = _Backoff(until=now + FIRST_PAUSE_MS)
             self._report(job, fault)
         else:
-            referee.backoff = _Backoff()
+            referee.backoff, self.faults_in_a_row = _Backoff(), 0
         if fault or not self._waiting:  # The last check may let a tournament start.
             self.nudge()
         self._hand_out()
 
     def _report(self, job: Job | None, fault: str) -> None:
+        self.faults_in_a_row += 1
         if not self._is_closed:
             self._on_fault(job, fault)

@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeAlias
 
 from multipart import MultipartError, MultipartSegment, PushMultipartParser, parse_options_header
 
@@ -19,7 +20,7 @@ from .files import KEY_FIELD, FolderFiles
 MAX_FORM_BYTES = 16 * 1024  # All but the zip.
 _HOW = "Send a multipart form with StartSubmission's UploadFields, and last the zip as `file`."
 
-Event = MultipartSegment | bytes | None  # A part's head, a piece of it, or its end.
+Event: TypeAlias = MultipartSegment | bytes | None  # A part's head, a piece of it, or its end.
 
 
 class _Refused(Exception):
