@@ -6,6 +6,7 @@ import pytest
 
 from croupier.admin import target
 from croupier.server.data_folder import open_store
+from croupier.server.hand_ins.files import FolderFiles
 from tests.support.clock import FakeClock
 from tests.support.world import World
 
@@ -22,6 +23,7 @@ def clock(tmp_path, monkeypatch):
 class Folder:
     def __init__(self, name, clock, resources):
         self.path, self.flags, self._clock, self._resources = Path(name), f"--data {name}", clock, resources
+        self.files = FolderFiles(self.path)
 
     def open(self, seed=1):
         self.path.mkdir(exist_ok=True)
@@ -36,12 +38,15 @@ class Stack:
 
         from croupier.server.template import create_table
         from dev.emulator.state_machine import create_state_machine
+        from gamecore.aws_hand_ins.files import S3Files
 
         self.flags, self._name, self._clock = f"--stack {name}", name, clock
         self._dynamodb, self._step_functions = boto3.client("dynamodb"), boto3.client("stepfunctions")
         create_table(self._dynamodb, name)
         self._arn = create_state_machine(self._step_functions, name)
         outputs = {"TableName": name, "ApiUrl": "https://arena.test", "StateMachineArn": self._arn}
+        boto3.client("s3").create_bucket(Bucket=(bucket := f"{name}-bucket"))
+        outputs["BucketName"], self.files = bucket, S3Files(lambda: boto3.client("s3"), bucket, clock)
         template = {"Resources": {}, "Outputs": {key: {"Value": value} for key, value in outputs.items()}}
         boto3.client("cloudformation").create_stack(StackName=name, TemplateBody=json.dumps(template))
 

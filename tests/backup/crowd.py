@@ -4,7 +4,10 @@ from contextlib import suppress
 from random import Random
 
 from gamecore.arena.refusals import Refusal
+from gamecore.arena.tournaments.director import HandIns
+from gamecore.arena.tournaments.model import NO_CLOSE
 from tests.support.guests import Guest, Table
+from tests.support.hand_ins import hand_in, player_of
 from tests.support.world import Player, simple_move
 
 STAKED_STYLES = (41, 41, 51, 21, 31)
@@ -92,3 +95,33 @@ class Crowd:
         with suppress(Refusal):
             for fixture in arena.tournaments.progress("cup", 0).value.fixtures[-1:]:
                 arena.director.void("cup", fixture.game_id)
+
+
+class HandInCrowd:
+    """Teams that sign up, accept invites and hand in, and an arena that checks them and plays their ladder."""
+
+    def __init__(self, world, seed):
+        self.world, self.luck, self.bots, self.steps_left = world, Random(seed), [], 60 + 10 * seed
+        self.invites = [world.arena.invites.make(team=f"Team {n}" if n % 2 else None) for n in range(12)]
+        world.arena.director.create("cup", world.arena.styles.get(40), NO_CLOSE, hand_ins=HandIns(every_ms=60_000))
+
+    def run(self, steps):
+        steps = min(steps, self.steps_left)  # Or the table would grow faster than a scan reads it.
+        self.steps_left -= steps
+        for action in self.luck.choices([self.arrive, self.hand_in, self.work], [1, 2, 5], k=steps):
+            self.world.clock.sleep(self.luck.choice([1, 1, 20_000]))
+            action()
+
+    def arrive(self):
+        if self.invites:
+            self.bots.append(bot := self.world.register(f"bot{len(self.bots)}"))
+            self.world.arena.accounts.accept_invite(self.world.arena.accounts.get(bot.id), self.invites.pop())
+            hand_in(bot)
+
+    def hand_in(self):
+        if self.bots:
+            hand_in(self.luck.choice(self.bots), crashes=self.luck.random() < 0.3)
+
+    def work(self):
+        for job in self.world.arena.jobs.due().jobs[:2]:
+            self.world.arena.jobs.run(job, player_of(self.world))

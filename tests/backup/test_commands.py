@@ -198,7 +198,7 @@ def test_a_damaged_or_wrong_file_is_refused_before_anything_changes(saved):
         nothing.backup(copy)
     with ZipFile("photos", "w") as photos:
         photos.writestr("cat.jpg", "")
-    write_archive(Path("twice"), [*read_archive(saved)] * 2)
+    write_archive(Path("twice"), [*read_archive(saved)] * 2, None)
     contents = [b"", b"Team\nAces\n", database[:-1], database[:-4096], database[:100]]
     contents += [Path(name).read_bytes() for name in ("of-nothing", "photos", "twice")]
     contents += [whole[:length] for length in range(1, len(whole), 37)]
@@ -227,8 +227,8 @@ def test_an_item_that_cannot_be_read_is_met_before_a_stack_is_erased(place, kind
 
 def test_a_newer_backup_is_refused(clock):
     with ZipFile("newer-file", "w") as archive:
-        archive.writestr("manifest.json", '{"croupier_backup": 2}')
-    write_archive(Path("newer-items"), [Row(Key("a", "b"), b"\xff", None)])
+        archive.writestr("manifest.json", '{"croupier_backup": 3}')
+    write_archive(Path("newer-items"), [Row(Key("a", "b"), b"\xff", None)], None)
     for name in ("newer-file", "newer-items"):
         with pytest.raises(CroupierError, match="newer Croupier"):
             typed(f"restore {name}")

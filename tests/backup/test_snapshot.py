@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import closing
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -18,7 +19,7 @@ from gamecore.errors import CroupierError
 from gamecore.referee.game import Game
 from gamecore.store.base import Put
 from tests.arena.tournaments.test_tournaments import join, tournament
-from tests.backup.crowd import Crowd
+from tests.backup.crowd import Crowd, HandInCrowd
 from tests.support.world import play_out
 
 DRAW = [int(column) for column in "44264652452214602336400211510020034205533366654516115331"]
@@ -65,13 +66,17 @@ class LiveTable:
 
 def must_agree(key, data):
     """An item without its own progress: moves, renewals, what was seen, and an offer that came to nothing."""
-    value, kind = decode(dict, data), key.partition.partition("#")[0]
+    value, kind = decode(object, data), key.partition.partition("#")[0]
     if kind == "game":
         result = (value["state"], value["ending"]) if value.get("settled") else "unsettled"
         return {"game": result, "table": value}.get(key.sort)
+    if kind == "hand-ins" and key.sort.startswith("upload") and not value.get("number"):
+        return None
     if kind == "ticket" and not (value.get("offer") or value.get("place")):
         return None
-    return {"queue": "waiting", "cards": value.get("fixtures")}.get(kind, value)
+    return {"queue": "waiting", "due-checks": "due", "cards": kind == "cards" and value.get("fixtures")}.get(
+        kind, value
+    )
 
 
 def is_a_moment_of(world, rows):
@@ -93,8 +98,9 @@ def copy_of(tmp_path):
 
 
 @pytest.mark.parametrize("seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 16))])
-def test_play_between_any_two_reads_leaves_one_moment(sqlite_world, copy_of, seed):
-    crowd, luck = Crowd(sqlite_world, seed), Random(seed)
+@pytest.mark.parametrize("kind", [Crowd, HandInCrowd])
+def test_play_between_any_two_reads_leaves_one_moment(sqlite_world, copy_of, kind, seed):
+    crowd, luck = kind(sqlite_world, seed), Random(seed)
     crowd.run(40)
     steps_left = iter(range(luck.randrange(30)))
 
@@ -141,7 +147,8 @@ def test_moves_do_not_hold_it_up_and_a_running_game_keeps_nothing_from_its_futur
                 if row.key == keys.game(game_id):
                     move(17)
 
-    rows = copy_of(Overtaken(sqlite_world, lambda: None, move), sqlite_world.clock)
+    turns = cycle([0, 1])  # A move at every query would end the game.
+    rows = copy_of(Overtaken(sqlite_world, lambda: None, lambda: move(next(turns))), sqlite_world.clock)
     [game] = [decode(Game, row.data) for row in rows if row.key == keys.game(game_id)]
     assert 16 <= game.archived_moves < sqlite_world.arena.games.get(game_id).value.archived_moves
     chunks = [row.key for row in rows if row.key.sort.startswith("moves#")]

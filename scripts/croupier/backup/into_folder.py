@@ -7,21 +7,24 @@ from pathlib import Path
 from croupier.admin.target import Target, host_arena
 from croupier.disk import scratch_in, sync
 from croupier.server import data_folder
+from croupier.server.hand_ins.files import FolderFiles
 from croupier.server.sqlite_store import SqliteStore
 from gamecore.errors import CroupierError
 
 from .database import connect, write_database
-from .source import Rows
+from .source import Backup
+from .zips import copy_zips
 
 
-def restore_folder(target: Target, rows: Rows, *, replace: bool) -> None:
+def restore_folder(target: Target, backup: Backup, *, replace: bool) -> None:
     database = target.data / data_folder.DATABASE
     try:
         with target.explaining(), data_folder.claim(target.data), scratch_in(target.data) as scratch:
             if not replace and _has_data(database):
                 raise target.not_empty()
             new = scratch / data_folder.DATABASE
-            write_database(new, rows())
+            copy_zips(backup.hand_ins, backup.open_zip, FolderFiles(target.data).keep)
+            write_database(new, backup.rows())
             with closing(SqliteStore(new)) as store:
                 host_arena(store).host.resume_after_downtime()
             sync(new)

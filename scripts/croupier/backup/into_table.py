@@ -23,14 +23,16 @@ from gamecore.store.base import Delete, Expect, Key, Put, Store, Write
 from gamecore.store.limits import MAX_COMMIT_BYTES, MAX_WRITES
 
 from .rows import Row
-from .source import Rows
+from .source import Backup
 from .table import Table
+from .zips import copy_zips
 
 _GATES = (keys.CONTROLS, keys.RESTORING)
 _JOBS = ("due-checks", "unended-contests")
 
 
-def restore_table(target: Target, rows: Rows, *, replace: bool) -> None:
+def restore_table(target: Target, backup: Backup, *, replace: bool) -> None:
+    rows = backup.rows
     with target.open_table() as (store, arena):
         table = Table(store, arena.clock)
         if next(table.scan(), None) and not replace:
@@ -38,6 +40,8 @@ def restore_table(target: Target, rows: Rows, *, replace: bool) -> None:
             raise target.not_empty()
         # A lack of permission should show before anything is erased. This timer finds no game, and gives up.
         target.timers.start(0, arena.clock.now())
+        if backup.hand_ins:
+            copy_zips(backup.hand_ins, backup.open_zip, arena.backend.files.keep)
 
         store.commit([overwrite(keys.RESTORING, True), overwrite(keys.CONTROLS, Controls(paused=True))])
         _commit_all(store, (Delete(keys.account(bot.id)) for bot in arena.accounts.all()))

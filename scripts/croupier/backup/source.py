@@ -1,4 +1,4 @@
-"""The file that a restore reads: our own backup, or a copy of a data folder's database."""
+"""The file that a restore reads: our own backup, or a data folder's database, with the hand-ins beside it."""
 
 import shutil
 import sqlite3
@@ -7,7 +7,9 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
+from croupier.server.hand_ins.files import FolderFiles
 from croupier.server.sqlite_store import SCHEMA_VERSION
 from gamecore.arena.lobby.offers import Offer
 from gamecore.arena.storage.codec import FORMAT, decode
@@ -17,9 +19,10 @@ from gamecore.referee.listing import Listing
 from gamecore.store.base import Expect, Put
 from gamecore.store.limits import check_writes
 
-from .archive import DAMAGE, NewerBackup, read_archive
+from .archive import DAMAGE, NewerBackup, open_hand_ins, read_archive
 from .database import connect, read_database
 from .rows import Row
+from .zips import OpenZip, zip_named_by
 
 Rows = Callable[[], Iterator[Row]]  # Each call reads the file again, so that none of it need stay in memory.
 
@@ -28,8 +31,14 @@ _SQLITE_HEADER = b"SQLite format 3\0"
 _READ_WHILE_RESTORING: dict[str, type] = {"game": Game, "live": Listing, "queue": Offer}
 
 
+class Backup(NamedTuple):
+    rows: Rows
+    hand_ins: set[str]  # The SHA-256 of each that its items name.
+    open_zip: OpenZip
+
+
 @contextmanager
-def open_backup(path: Path) -> Iterator[Rows]:
+def open_backup(path: Path) -> Iterator[Backup]:
     """The whole file has been checked before this yields."""
     with ExitStack() as resources:
         try:
@@ -38,9 +47,11 @@ def open_backup(path: Path) -> Iterator[Rows]:
             if is_database:
                 scratch = Path(resources.enter_context(TemporaryDirectory()))
                 rows = partial(read_database, _checked_copy(path, scratch))
+                open_zip: OpenZip = FolderFiles(path.parent).open
             else:
                 rows = partial(read_archive, path)
-            _check(rows())
+                open_zip = resources.enter_context(open_hand_ins(path))
+            hand_ins = _check(rows())
         except OSError as error:
             raise CroupierError(f"Can't read {path}: {error.strerror}.") from None
         except NewerBackup:
@@ -49,7 +60,7 @@ def open_backup(path: Path) -> Iterator[Rows]:
             raise CroupierError(
                 f"{path} is not a backup of an arena, or is empty, cut short or damaged. Nothing was changed."
             ) from None
-        yield rows
+        yield Backup(rows, hand_ins, open_zip)
 
 
 def _checked_copy(path: Path, scratch: Path) -> Path:
@@ -69,8 +80,9 @@ def _checked_copy(path: Path, scratch: Path) -> Path:
     return copy
 
 
-def _check(rows: Iterator[Row]) -> None:
-    last = None
+def _check(rows: Iterator[Row]) -> set[str]:
+    """Returns the hand-ins that they name."""
+    last, hand_ins = None, set()
     for row in rows:
         check_writes([Put(row.key, row.data, Expect.ANYTHING)])
         if not row.data or (last and row.key <= last):
@@ -80,5 +92,8 @@ def _check(rows: Iterator[Row]) -> None:
         if kind := _READ_WHILE_RESTORING.get("game" if row.key.sort == "game" == row.kind else row.key.partition):
             decode(kind, row.data)
         last = row.key
+        if sha256 := zip_named_by(row):
+            hand_ins.add(sha256)
     if last is None:
         raise ValueError("There are no items.")
+    return hand_ins

@@ -5,9 +5,10 @@ Every transaction changes one of a few short lists, and the change leads to the 
 
 from collections.abc import Iterator
 
-from gamecore.arena.accounts.bots import Bot, ReplacedKey
-from gamecore.arena.accounts.invites import Invite
+from gamecore.arena.accounts.bots import Bot, ReplacedKey, User
+from gamecore.arena.accounts.invites import Invite, TeamClaim
 from gamecore.arena.accounts.names import name_digest
+from gamecore.arena.hand_ins.versions import DueCheck, Entrant
 from gamecore.arena.lobby.capacity import UnstartedGame
 from gamecore.arena.lobby.guest_games import GuestGame
 from gamecore.arena.lobby.offers import Offer
@@ -27,6 +28,8 @@ LISTS = [
     Span(key.partition)
     for key in (
         keys.CONTROLS,
+        keys.due_check(),
+        keys.entrant(),
         keys.live_games(),
         keys.queue(),
         keys.replaced_key(),
@@ -92,6 +95,10 @@ def _keys_written_with(row: Row, mirror: Mirror) -> Iterator[Key]:
         case "tournaments", _:
             tournament = decode(Tournament, row.data)
             yield keys.progress(tournament.id)
+            if contest := tournament.contest:
+                yield from (keys.master_seed(tournament.id), keys.unended_contest(tournament.id))
+                if contest.round:
+                    yield keys.ladder_round(contest.round.ladder_id)
             if not tournament.contest:  # A ruling changes its teams' ratings.
                 yield from (keys.rating_changes(tournament.id), keys.leaderboard(tournament.style.game))
                 yield from (keys.rating(team.bot_id) for team in tournament.teams if team.bot_id)
@@ -99,10 +106,32 @@ def _keys_written_with(row: Row, mirror: Mirror) -> Iterator[Key]:
                 yield _whole(keys.game(game_id))
                 if (found := mirror.get(keys.game(game_id))) and (ending := decode(Game, found.data).ending):
                     yield keys.ended_game(None, ending.at, game_id)
+        case _, _ if row.kind == "cards":
+            # A hand-ins' game is never live, and may be stored too long after its end to be among the latest.
+            games = (keys.game(fixture.game_id) for fixture in decode(Progress, row.data).fixtures)
+            yield from (_whole(game) for game in games if not mirror.get(game))
+        case "due-checks", _:
+            yield _whole(keys.version(decode(DueCheck, row.data).check.user_id))
+        case "entrants", _:
+            user_id = decode(Entrant, row.data).user_id
+            yield from (_whole(keys.version(user_id)), keys.user(user_id))
         case "sign-ups", _:
             yield keys.account()
-            # Nothing says which invite was used.
-            yield from (each.key for each in mirror.rows("invite#") if decode(Invite, each.data).uses_left)
+            yield from _unused_invites(mirror)
+        # A user who accepts an invite after signing up changes no list, but can't hand in until then.
+        case _, "user":
+            if (user := decode(User, row.data)).used_invite:
+                yield from _unused_invites(mirror)
+            if user.team:
+                yield keys.team(name_digest(user.team))
+        case _, "invite":
+            if team := decode(Invite, row.data).team:
+                yield keys.team(name_digest(team))
+            else:
+                yield from (each.key for each in mirror.rows("user#") if not decode(User, each.data).is_invited)
+        case _, "team":
+            if account := mirror.get(keys.account(decode(TeamClaim, row.data).first_bot_id)):
+                yield keys.user(decode(Bot, account.data).user_id)
         case "user-keys", _:
             yield from (keys.account(), keys.user(decode(ReplacedKey, row.data).user_id))
         case "accounts", _:
@@ -110,6 +139,11 @@ def _keys_written_with(row: Row, mirror: Mirror) -> Iterator[Key]:
             yield from (keys.wallet(bot.id), keys.user(bot.user_id))
             if bot.team:
                 yield keys.team(name_digest(bot.team))
+
+
+def _unused_invites(mirror: Mirror) -> Iterator[Key]:
+    """Nothing says which invite was used."""
+    return (each.key for each in mirror.rows("invite#") if decode(Invite, each.data).uses_left)
 
 
 def _of_listing(listing: Listing) -> Iterator[Key]:

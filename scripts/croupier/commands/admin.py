@@ -205,8 +205,9 @@ def backup(
     from croupier.backup.saving import back_up
     from croupier.text import counted
 
-    count = back_up(context.obj, file.expanduser())
-    say(f"Saved {counted(count, 'item')} from {context.obj.description} to {file}.")
+    count, hand_ins = back_up(context.obj, file.expanduser())
+    also = f" and {counted(hand_ins, 'hand-in')}" if hand_ins else ""
+    say(f"Saved {counted(count, 'item')}{also} from {context.obj.description} to {file}.")
     note("It holds the seeds of running games, so keep it from the players.")
 
 
@@ -221,15 +222,15 @@ def restore(
     from croupier.backup.source import open_backup
 
     target = context.obj
-    with open_backup(file.expanduser()) as rows:
+    with open_backup(file.expanduser()) as saved:
         if target.is_folder:
             from croupier.backup.into_folder import restore_folder
 
-            restore_folder(target, rows, replace=replace)
+            restore_folder(target, saved, replace=replace)
         else:
             from croupier.backup.into_table import restore_table
 
-            restore_table(target, rows, replace=replace)
+            restore_table(target, saved, replace=replace)
     say(f"Restored {file}.")
     with arena_of(context) as arena:
         print_status(arena, target.description)

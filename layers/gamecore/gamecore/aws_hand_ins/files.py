@@ -12,10 +12,9 @@ from typing import IO, Any
 from botocore.config import Config
 from botocore.exceptions import ClientError
 
-from gamecore.arena.hand_ins.backend import UploadForm
+from gamecore.arena.hand_ins.backend import LostZip, UploadForm
 from gamecore.aws import error_code, retrying
 from gamecore.clock import Clock
-from gamecore.store.base import Unavailable
 
 # A new bucket redirects from its global address for a day, and neither a browser nor a client follows that.
 S3_CONFIG = Config(
@@ -64,7 +63,7 @@ class S3Files:
     def open(self, sha256: str) -> Iterator[IO[bytes]]:
         with self._copy_of(_version_key(sha256)) as archive:
             if archive is None or hashlib.file_digest(archive, "sha256").hexdigest() != sha256:  # type: ignore[call-overload]
-                raise Unavailable(f"{_version_key(sha256)} in the bucket {self._bucket} is missing or damaged.")
+                raise LostZip(f"{_version_key(sha256)} in the bucket {self._bucket} is missing or damaged.")
             archive.seek(0)
             yield archive
 

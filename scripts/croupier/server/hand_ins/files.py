@@ -1,5 +1,6 @@
 """The zips in a data folder. Any process may use them, beside the server."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -10,7 +11,7 @@ from tempfile import NamedTemporaryFile
 from typing import IO
 
 from croupier.disk import sync
-from gamecore.arena.hand_ins.backend import UploadForm
+from gamecore.arena.hand_ins.backend import LostZip, UploadForm
 from gamecore.arena.hand_ins.uploads import UPLOAD_MS
 from gamecore.store.base import Unavailable
 
@@ -18,7 +19,7 @@ KEPT = "hand-ins"
 UPLOADS = "uploads"
 UPLOAD_PATH = "/uploads"
 KEY_FIELD = "key"
-_KEY = re.compile(r"(\d+)-([\w-]{1,100})", re.ASCII)
+_KEY = re.compile(r"(\d{1,12})-([\w-]{1,100})", re.ASCII)
 
 
 class FolderFiles:
@@ -81,9 +82,14 @@ class FolderFiles:
 
     @contextmanager
     def open(self, sha256: str) -> Iterator[IO[bytes]]:
-        with _as_unavailable():
-            archive = self._path_of(sha256).open("rb")
-        with archive:
+        with ExitStack() as opened:
+            path, found = self._path_of(sha256), None
+            with _as_unavailable(), suppress(FileNotFoundError):
+                archive = opened.enter_context(path.open("rb"))
+                found = hashlib.file_digest(archive, "sha256").hexdigest()
+            if found != sha256:
+                raise LostZip(f"{path} is missing or damaged.")
+            archive.seek(0)
             yield archive
 
     def _path_of(self, sha256: str) -> Path:

@@ -1,7 +1,6 @@
 """Playing one of the arena's orders on this machine."""
 
 import errno
-import hashlib
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -56,8 +55,6 @@ def play(files: Files, scratch: Path, launcher: Launcher, order: Order) -> Whole
 
 def _unpack(files: Files, sha256: str, into: Path) -> None:
     with files.open(sha256) as archive:
-        if hashlib.file_digest(archive, "sha256").hexdigest() != sha256:  # type: ignore[call-overload]
-            raise ArenaFault(f"The arena's copy of the hand-in {sha256} is damaged. Restore it from a backup.")
         try:
             # The host's limits were held as it was handed in, and may be lower by now.
             unzip(archive, into, UnzipLimits(MOST_BYTES, MOST_FILES), "The zip")

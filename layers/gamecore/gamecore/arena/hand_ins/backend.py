@@ -4,6 +4,11 @@ from contextlib import AbstractContextManager
 from typing import IO, NamedTuple, Protocol
 
 from gamecore.arena.refusals import HandInsOff
+from gamecore.store.base import Unavailable
+
+
+class LostZip(Unavailable):
+    """A zip that was kept is missing or damaged."""
 
 
 class UploadForm(NamedTuple):
@@ -26,7 +31,8 @@ class Files(Protocol):
     def keep(self, sha256: str, archive: IO[bytes]) -> None:
         """For good, and durably before it returns. It reads the archive from its start."""
 
-    def open(self, sha256: str) -> AbstractContextManager[IO[bytes]]: ...
+    def open(self, sha256: str) -> AbstractContextManager[IO[bytes]]:
+        """Raises LostZip."""
 
 
 class Backend(Protocol):

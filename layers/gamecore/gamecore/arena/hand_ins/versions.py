@@ -86,13 +86,13 @@ class Versions:
         def attempt() -> Version:
             version = Version(self._count(bot.user_id) + 1, bot.id, game, sha256, size, now)
             check = Check(bot.user_id, version.number)
-            entrant = keys.entrant(game, bot.user_id)
+            entrant = self._db.get_or(Entrant(bot.user_id, now), keys.entrant(game, bot.user_id))
             self._db.commit(
                 [
                     *alongside(version),
                     create(keys.version(*check), version),
                     create(keys.due_check(*check), DueCheck(check)),
-                    *([] if self._db.get(Entrant, entrant) else [create(entrant, Entrant(bot.user_id, now))]),
+                    entrant.put(entrant.value),  # Even unchanged: it is how a backup notices the version.
                 ]
             )
             return version

@@ -185,8 +185,8 @@ def claim(job: str = "") -> Key:
     return Key("claims", job)
 
 
-def entrant(game_name: str, user_id: str = "") -> Key:
-    return Key(f"entrants#{game_name}", user_id)
+def entrant(game_name: str | None = None, user_id: str = "") -> Key:
+    return Key("entrants", "" if game_name is None else f"{game_name}#{user_id}")
 
 
 def log(game_id: int, seat: int) -> Key:
