@@ -20,7 +20,7 @@ from tests.support.browser import (
     visit,
 )
 from tests.support.server import Server
-from tests.web.own_games import MARKUP, install
+from tests.web.pile_game import MARKUP, install
 
 pytestmark = pytest.mark.slow
 

@@ -1,6 +1,8 @@
-"""A tiny game of a host's own, to install under any name and with any files for the page."""
+"""The least that a game can be. Unlike the one that `new-game` writes, it has no chance and no `Text`."""
 
 from pathlib import Path
+
+from tests.support.own_game import add_entry_point
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -110,7 +112,4 @@ def install(folder: Path, name, number, files, *, lists_moves=True):
         (folder / name / file).write_text(text.replace("NAME", name).replace("NUMBER", str(number)))
     for file, content in files.items():
         (folder / name / file).write_bytes(content if isinstance(content, bytes) else content.encode())
-    info = folder / f"{name}-1.dist-info"
-    info.mkdir()
-    (info / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
-    (info / "entry_points.txt").write_text(f"[croupier.games]\n{name} = {name}:SPEC\n")
+    add_entry_point(folder, name, f"{name}:SPEC")
