@@ -86,7 +86,7 @@ MUTATIONS = {
         ("gamecore.arena.results.ratings.left_without_playing", lambda *args: False),
         WRONG_RATINGS,
     ),
-    "one move makes a game real": (("gamecore.arena.results.effort.FEWEST_REAL_MOVES", 1), WRONG_RATINGS),
+    "one move makes a game real": (("gamecore.arena.play.effort.FEWEST_REAL_MOVES", 1), WRONG_RATINGS),
     "there is no head to head": (
         (round_robin, "_tie_breaks", lambda *args, real=round_robin._tie_breaks: (0, real(*args)[1])),
         WRONG_STANDINGS,

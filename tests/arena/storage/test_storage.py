@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from gamecore.arena.accounts.wallets import Wallet
-from gamecore.arena.results.listings import RETENTION_MS
+from gamecore.arena.play.listings import RETENTION_MS
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import FORMAT, NewerFormat, decode, encode
 from gamecore.games.four_in_a_row.state import FourInARowMove

@@ -14,8 +14,8 @@ from gamecore.arena.lobby.styles import Styles
 from gamecore.arena.migrations.values import migrate
 from gamecore.arena.play.deadlines import Deadlines
 from gamecore.arena.play.game_store import GameStore
+from gamecore.arena.play.listings import Listings
 from gamecore.arena.play.turns import Play
-from gamecore.arena.results.listings import Listings
 from gamecore.arena.results.ratings import Ratings
 from gamecore.arena.results.settlement import Settlement
 from gamecore.arena.results.spectators import Spectators

@@ -10,7 +10,7 @@ from gamecore.arena.lobby.offers import Offer
 from gamecore.arena.lobby.queues import Queues
 from gamecore.arena.lobby.styles import Styles
 from gamecore.arena.play.deadlines import Deadlines
-from gamecore.arena.results.listings import Listings
+from gamecore.arena.play.listings import Listings
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import overwrite
 from gamecore.arena.tournaments.postponing import Postponing

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gamecore.arena.context import Context
 from gamecore.arena.lobby.capacity import Capacity
 from gamecore.arena.lobby.styles import Styles
+from gamecore.arena.play.effort import effort_of
 from gamecore.arena.play.game_store import GameStore
+from gamecore.arena.play.listings import list_as_ended
 from gamecore.arena.refusals import BadHandIn
-from gamecore.arena.results.effort import effort_of
-from gamecore.arena.results.listings import list_as_ended
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import create
 from gamecore.arena.tournaments.formats import format_of

@@ -8,9 +8,9 @@ from gamecore.arena.accounts.names import name_digest, same_name_form
 from gamecore.arena.accounts.secrets import digest, matches, new_secret
 from gamecore.arena.context import Context
 from gamecore.arena.play.game_store import MAX_GAME_ID, GameStore
+from gamecore.arena.play.listings import OUTLAST_GAME_MS
 from gamecore.arena.play.turns import Place
 from gamecore.arena.refusals import NotAPlayer, TooFewPlayers, UnknownGame, WrongSecret
-from gamecore.arena.results.listings import OUTLAST_GAME_MS
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored, create, overwrite
 from gamecore.catalog import GAMES

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gamecore.arena.play.history import CHUNK_MOVES, CHUNKS_PER_CHECKPOINT, Checkpoint, Chunk
-from gamecore.arena.results.listings import OUTLAST_GAME_MS, RETENTION_MS, list_as_live
+from gamecore.arena.play.listings import OUTLAST_GAME_MS, RETENTION_MS, list_as_live
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import decode
 from gamecore.arena.storage.database import Migrated, overwrite

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gamecore.arena.results.effort import effort_of
+from gamecore.arena.play.effort import effort_of
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import decode
 from gamecore.arena.storage.database import Migrated, Stored

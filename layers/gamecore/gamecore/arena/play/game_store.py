@@ -7,7 +7,6 @@ from typing import Any
 
 from gamecore.arena.context import Context
 from gamecore.arena.refusals import NotInstalled, UnknownGame, require_installed
-from gamecore.arena.results.listings import OUTLAST_GAME_MS, RETENTION_MS, list_as_live
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored, create, overwrite
 from gamecore.catalog import GAMES
@@ -16,6 +15,7 @@ from gamecore.store.base import Conflict, Unavailable, Write
 from gamecore.store.limits import MAX_WRITES
 
 from .history import CHUNK_MOVES, Chunk, History, chunks_of
+from .listings import OUTLAST_GAME_MS, RETENTION_MS, list_as_live
 
 MAX_GAME_ID = 2**31 - 1
 _APPEAR_PAUSES_MS = (20, 80, 200)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gamecore.arena.accounts.bots import Bot
 from gamecore.arena.context import Context
+from gamecore.arena.play.effort import left_without_playing
 from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored, overwrite
@@ -13,8 +14,6 @@ from gamecore.kit.outcome import Ranks
 from gamecore.referee.game import Game
 from gamecore.referee.updates import Ending
 from gamecore.store.base import Delete, Expect, Key, Write
-
-from .effort import left_without_playing
 
 _CURVE_POINTS = 64
 

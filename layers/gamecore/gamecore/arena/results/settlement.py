@@ -6,6 +6,7 @@ from dataclasses import replace
 from gamecore.arena.accounts.wallets import pay, wallet_of
 from gamecore.arena.context import Context
 from gamecore.arena.play.game_store import GameStore
+from gamecore.arena.play.listings import list_as_ended
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored
 from gamecore.arena.tournaments.pairing import Pairing
@@ -14,7 +15,6 @@ from gamecore.referee.game import Game, Terms
 from gamecore.referee.updates import Ending
 from gamecore.store.base import Delete, Write
 
-from .listings import list_as_ended
 from .ratings import Ratings
 
 

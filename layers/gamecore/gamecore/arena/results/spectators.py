@@ -5,6 +5,7 @@ from functools import partial
 from gamecore.arena.context import Context
 from gamecore.arena.play.deadlines import Deadlines
 from gamecore.arena.play.game_store import GameStore
+from gamecore.arena.play.listings import Listings
 from gamecore.arena.refusals import StillRunning
 from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.referee.frames import FramesPage, frames_of
@@ -12,8 +13,6 @@ from gamecore.referee.game import Game
 from gamecore.referee.listing import Listing
 from gamecore.referee.record import Record, ended_record, hash_of_played, record_of
 from gamecore.referee.summary import ListedGame, summary_fields
-
-from .listings import Listings
 
 # Raises of one chip can make a game of any length, and Lambda returns at most 6 MB.
 MOVES_PER_REPLY = 10_000

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gamecore.arena.results.effort import effort_of, was_cut_short
+from gamecore.arena.play.effort import effort_of, was_cut_short
 from gamecore.referee.game import Game, Played
 
 from .model import Progress, Tournament

@@ -10,8 +10,8 @@ from gamecore.arena.hand_ins.contests import Contests
 from gamecore.arena.lobby.offers import TOURNAMENT_FRESHNESS_MS, Offer, tournament_queue
 from gamecore.arena.play.deadlines import Deadlines
 from gamecore.arena.play.game_store import GameStore
+from gamecore.arena.play.listings import list_as_ended
 from gamecore.arena.refusals import BadTournament, UnknownGame
-from gamecore.arena.results.listings import list_as_ended
 from gamecore.arena.results.ratings import Ratings
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored, create

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from gamecore.arena.results.effort import Effort
+from gamecore.arena.play.effort import Effort
 from gamecore.kit.style import Style
 from gamecore.runner.limits import Limits
 

@@ -7,9 +7,9 @@ from gamecore.arena.accounts.bots import Bot
 from gamecore.arena.accounts.names import same_name_form
 from gamecore.arena.context import Context
 from gamecore.arena.lobby.capacity import Capacity
+from gamecore.arena.play.effort import effort_of
 from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.refusals import NoGamesLeft, NotEntered
-from gamecore.arena.results.effort import effort_of
 from gamecore.arena.storage.database import Stored
 from gamecore.kit.outcome import points_of
 from gamecore.referee.game import Game

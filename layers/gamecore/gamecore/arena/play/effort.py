@@ -3,9 +3,10 @@
 from itertools import pairwise
 from typing import Literal
 
-from gamecore.arena.play.game_store import GameStore
 from gamecore.referee.game import Game
 from gamecore.referee.replaying import steps_of
+
+from .game_store import GameStore
 
 FEWEST_REAL_MOVES = 4
 
