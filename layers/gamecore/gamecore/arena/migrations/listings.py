@@ -1,7 +1,9 @@
 """Format 1 noted a game that was voided after its end in its tournament alone."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache
+from typing import cast
 
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.codec import decode
@@ -12,7 +14,7 @@ from gamecore.store.base import Store
 
 
 def from_format_1(listing: Listing, store: Store, now: int) -> Migrated[Listing] | None:
-    if listing.ending and listing.game_id in _voided_games(store, now // 60_000):
+    if listing.ending and listing.game_id in _voided_games(cast(Hashable, store), now // 60_000):
         return Migrated(replace(listing, voided_later=True))
     return None
 
