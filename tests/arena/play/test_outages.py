@@ -18,7 +18,7 @@ CALL = {"BetSize": 10}
 def stack(dynamodb_world):
     """Each call meets a function that has just started."""
     world, ssm, invoke = dynamodb_world, aws.client("ssm"), dynamodb_world.invoke
-    world.overrides = {"Registration": "open"}
+    world.overrides = {"Registration": "open", "MinStartGraceMs": "0"}  # These tests time first moves.
 
     def invoke_anew(function, sent):
         outages = ParameterOutages(lambda: ssm, world.store.table_name, world.clock)
