@@ -5,5 +5,4 @@ from gamecore.protocols.public.tournaments import GetTournament, TournamentStand
 
 @public_route(GetTournament)
 def handler(lookup: GetTournament, arena: Arena) -> TournamentStandings:
-    tournament, rows = arena.tournaments.standings(lookup.id)
-    return standings_of(tournament, rows, arena.clock.now())
+    return standings_of(arena, lookup.id)

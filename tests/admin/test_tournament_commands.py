@@ -147,3 +147,13 @@ def test_the_close_moves_both_ways(hosted, bots):
             typed(f"tournament {line}")
     assert "open again" in typed("tournament extend cup 15m")
     assert hours_left() == 0.25
+
+
+def test_before_the_start_show_says_who_is_ready(hosted, bots):
+    assert "Starts " in typed("tournament create plate --style 40 --roster roster.csv --start 3h --close 4h")
+    assert hosted.arena.tournaments.get("plate").starts_at == hosted.clock.now() + 3 * HOUR
+    bots[0].offer(None, TournamentId="plate")
+    assert "Removed Queens from plate." in typed("tournament remove-team plate queens")
+    lines = typed("tournament show plate").splitlines()
+    assert "Ready: 1 of 2 teams." in lines
+    assert [line.split("  ")[-1].strip() for line in lines[-2:]] == ["ready", "signed up, has not played"]

@@ -235,7 +235,7 @@ def test_a_contest_that_starts_next_year_costs_a_few_sweeps_until_then(stack):
     checked(stack, Ann=stacker(0), Bob=stacker(1))
     starts_at = stack.clock.now() + 400 * DAY_MS
     style = stack.arena.styles.get(FOUR_IN_A_ROW)
-    stack.arena.director.create("cup", style, NO_CLOSE, hand_ins=HandIns(starts_at=starts_at))
+    stack.arena.director.create("cup", style, NO_CLOSE, starts_at=starts_at, hand_ins=HandIns())
     while stack.planned()[0][0] < starts_at:
         assert stack.planned()[-1][0] < stack.clock.now() + 365 * DAY_MS  # The longest that an execution may last.
         stack.sweep()

@@ -79,3 +79,13 @@ def test_holds_fit_the_tournaments_own_clock_even_if_its_terms_take_three_tries(
     assert len(client.transport.sent("/arena/tournaments/Blitz")) == 3
     calls = client.transport.sent("MakeMove") + client.transport.sent("PollForGameState")
     assert {call["MaximumWaitTime"] for call in calls} == {300}
+
+
+def test_a_bot_that_comes_early_waits_for_the_start(bots):
+    ann, bob = bots
+    arena, start = ann.world.arena, ann.world.clock.now() + 300_000
+    arena.director.create("Late", arena.styles.get(40), start + HOUR_MS, starts_at=start, open_places=2)
+    ann.world.clock.later(299_000, lambda: bob.offer(None, TournamentId="Late"))
+    client = ClientRun(ann, FOUR, tournament_id="Late").play()
+    assert client.notices[0].startswith("The tournament starts at ")
+    assert start <= arena.games.get(client.games[0].view.game_id).value.started_at <= start + 10_000

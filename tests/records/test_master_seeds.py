@@ -9,7 +9,7 @@ from tests.support.hand_ins import run_all, teams
 
 
 def published(world):
-    return standings_of(*world.arena.tournaments.standings("Cup"), world.clock.now())
+    return standings_of(world.arena, "Cup")
 
 
 @pytest.fixture

@@ -149,8 +149,10 @@ def run_hand_ins(runs, folder):
             runs[name].results.append(stack.run(name, sample_event(name)) or {})
         assert len(stack.arena.listings.ended(None, 9)[0]) == 1
         runs["Runner"].results.append(json.loads(stack.tenants.invoke("sample", json.dumps(sample_event("Runner")))))
-        later = HandIns(starts_at=stack.clock.now() + 1000)  # With no teams, so that one sweep starts it and ends it.
-        stack.arena.director.create("empty-cup", stack.arena.styles.get(HOLDEM_STYLE), NO_CLOSE, hand_ins=later)
+        later = stack.clock.now() + 1000  # With no teams, so that one sweep starts it and ends it.
+        stack.arena.director.create(
+            "empty-cup", stack.arena.styles.get(HOLDEM_STYLE), NO_CLOSE, starts_at=later, hand_ins=HandIns()
+        )
         stack.run_until_idle()
         stack.connect("dynamodb", None).delete_table(TableName="table")
         for name in "Sweep", "Referee":

@@ -48,7 +48,7 @@ def print_styles(styles: Sequence[Style]) -> None:
 def print_tournaments(arena: Arena) -> None:
     now = arena.clock.now()
     rows = [
-        (each.id, each.name, each.style.game, len(each.teams), close_in_words(each, now))
+        (each.id, each.name, each.style.game, len(each.entered), close_in_words(each, now))
         for each in _all_tournaments(arena)
     ]
     print_rows(("Id", "Name", "Game", "Teams", "Close"), rows)
@@ -69,14 +69,16 @@ def print_terms(tournament: Tournament, now: int) -> None:
     say(f"{tournament.name}: {style.game} in style {style.id} ({style.name}).")
     say(f"{duration_in_words(style.move_time_ms)} a move, and {bank}.")
     games = format_of(tournament).game_count(tournament)
-    teams, each = counted(len(tournament.teams), "team"), counted(tournament.games_per_pairing, "game")
+    teams, each = counted(len(tournament.entered), "team"), counted(tournament.games_per_pairing, "game")
     if tournament.contest and tournament.open_places:
-        roster = f"The roster's {teams}, and up" if tournament.teams else "Up"
+        roster = f"The roster's {teams}, and up" if tournament.entered else "Up"
         say(f"{roster} to {counted(tournament.open_places, 'team')} that hand in; {each} a pairing.")
     else:
         say(f"{teams} and {counted(tournament.open_places, 'open place')}; {each} a pairing, {games:,} in all.")
     if tournament.contest:
         _print_contest(tournament, tournament.contest, now)
+    elif not (tournament.has_started(now) or tournament.has_closed(now)):
+        say(f"Starts {moment_in_words(tournament.starts_at, now)}. Bots may come early, and wait.")
     say(f"{close_in_words(tournament, now)}.")
 
 
@@ -138,10 +140,14 @@ def print_teams(arena: Arena, tournament_id: str) -> None:
             return "playing"
         if not _count(row, "UNPLAYED") and (standings.final or not tournament.open_places):
             return "finished"
+        if row.team in (standings.ready or ()):
+            return "ready"
         return "waiting" if row.number in waiting else "away"
 
     print_terms(tournament, now)
     say(_progress(standings))
+    if standings.ready is not None:
+        say(f"Ready: {len(standings.ready)} of {counted(standings.team_count, 'team')}.")
     if standings.voided:
         say(f"Voided: {', '.join(map(str, standings.voided))}.")
     say("")
@@ -192,8 +198,8 @@ def _all_tournaments(arena: Arena) -> list[Tournament]:
 
 
 def _standings(arena: Arena, tournament_id: str) -> tuple[Tournament, TournamentStandings]:
-    tournament, rows = arena.tournaments.standings(tournament_id)
-    return tournament, standings_of(tournament, rows, arena.clock.now())
+    standings = standings_of(arena, tournament_id)  # First, so that the tournament has every team that they name.
+    return arena.tournaments.get(tournament_id), standings
 
 
 def _count(row: TeamStanding, status: str) -> int:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 app = typer.Typer(name="tournament", help="Run round-robin tournaments.", no_args_is_help=True)
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The tournament's id.", parser=str.strip)]
+TeamName = Annotated[str, typer.Argument(metavar="TEAM", help="The team's name, or its bot's.")]
 _WHEN = "A length of time, like 2h, or a date and time, like '2027-03-25 17:00'."
 
 
@@ -33,7 +34,7 @@ def create(
         typer.Option("--hand-ins", help="The arena plays each team's last good version, so nobody need be online."),
     ] = False,
     start: Annotated[
-        str | None, typer.Option(metavar="WHEN", help="With --hand-ins: when versions are frozen. By default, now.")
+        str | None, typer.Option(metavar="WHEN", help="When games begin, and hand-ins are frozen. By default, now.")
     ] = None,
     every: Annotated[
         str | None, typer.Option(metavar="LENGTH", help="With --hand-ins: repeat it as a ladder, like 1d.")
@@ -61,8 +62,8 @@ def create(
     from .roster import clean_name, teams_in
     from .times import parse_close, parse_duration, parse_start
 
-    if (start or every) and not hand_ins:
-        raise CroupierError("--start and --every are for a tournament that the arena plays. Add --hand-ins.")
+    if every and not hand_ins:
+        raise CroupierError("--every is for a tournament that the arena plays. Add --hand-ins.")
     if not (close or hand_ins):
         raise CroupierError("Say when it closes with --close WHEN, or add --hand-ins for the arena to play it.")
     every_ms = None if every is None else parse_duration(every)
@@ -85,12 +86,13 @@ def create(
             tournament_id,
             choose_style(styles, style, {"--game": game_named(game).name} if game else {}),
             parse_close(close, now) if close else NO_CLOSE,
+            starts_at=parse_start(start or "now", now),
             name=clean_name(name) if name else None,
             teams=teams,
             open_places=open_places,
             games_per_pairing=games_per_pairing,
             time_bank_ms=bank_ms,
-            hand_ins=HandIns(parse_start(start or "now", now), every_ms) if hand_ins else None,
+            hand_ins=HandIns(every_ms) if hand_ins else None,
         )
         print_terms(tournament, arena.clock.now())
         if not hand_ins:
@@ -155,6 +157,16 @@ def add_team(context: typer.Context, tournament_id: Id, team: Annotated[str, typ
         say(f"Added {team} to {tournament.id}.{_restart(tournament)}")
         bot_id = arena.invites.first_bot_of(team)
         say(f"It has signed up as {bot_id}." if bot_id else f"Its invite code: {arena.invites.make(team=team)}")
+
+
+@app.command()
+def remove_team(context: typer.Context, tournament_id: Id, name: TeamName) -> None:
+    """Take out a team that has not played. Nobody gets points for its games."""
+    from .roster import clean_name
+
+    with arena_of(context) as arena:
+        tournament, team = arena.director.remove_team(tournament_id, clean_name(name))
+    say(f"Removed {team.name} from {tournament.id}.")
 
 
 @app.command()
@@ -223,7 +235,7 @@ def void(
 def disqualify(
     context: typer.Context,
     tournament_id: Id,
-    name: Annotated[str, typer.Argument(metavar="TEAM", help="The team's name, or its bot's.")],
+    name: TeamName,
     undo: Annotated[bool, typer.Option("--undo", help="Take the team back, with its results.")] = False,
 ) -> None:
     """Award all of a team's games to its opponents."""

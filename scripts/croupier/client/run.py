@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from math import inf
 from queue import SimpleQueue
 from threading import Lock, Thread
@@ -110,6 +111,9 @@ class Run:
                     f"{self._bots.shown} plays {spec.name}, and this is a tournament of {game}. "
                     f"Choose another bot, or write one with `croupier new {game}`."
                 )
+            if terms.get("HasStarted") is False and terms["Status"] == "OPEN" and not terms["HandIns"]:
+                start = datetime.fromisoformat(terms["StartsAt"]).astimezone()
+                self._notify_once(f"The tournament starts at {start:%Y-%m-%d %H:%M:%S %Z}. Leave this running.")
             return int(terms["MoveTime"])
         styles = self._ask("GetListOfGameStyles", GameTypeId=spec.type_id)["GameStyles"]
         move_times = {style["GameStyleId"]: style["MoveTime"] for style in styles}

@@ -26,8 +26,8 @@ def local(sqlite_world):
 
 
 def create(world, style=40, after_ms=0, every_ms=None, closes_at=NO_CLOSE, **terms):
-    hand_ins = HandIns(world.clock.now() + after_ms, every_ms)
-    return world.arena.director.create("Cup", world.arena.styles.get(style), closes_at, hand_ins=hand_ins, **terms)
+    terms |= {"starts_at": world.clock.now() + after_ms, "hand_ins": HandIns(every_ms)}
+    return world.arena.director.create("Cup", world.arena.styles.get(style), closes_at, **terms)
 
 
 def get(world, route, id="Cup"):

@@ -19,15 +19,20 @@ const ladderLink = ({ HandIns }) =>
   HandIns?.LadderId && h("a", { href: `#/ladders/${HandIns.LadderId}` }, "the ladder's history");
 
 function closing(tournament) {
-  const { HandIns, ClosesAt } = tournament;
+  const { HandIns, HasStarted, StartsAt, ClosesAt } = tournament;
   if (!isOpen(tournament)) return `${HandIns ? "ended" : "closed"} ${moment(ClosesAt)}`;
-  if (!HandIns) return `closes ${moment(ClosesAt)}`;
-  return `${HandIns.HasStarted ? "started" : "starts"} ${moment(HandIns.StartsAt)}`;
+  if (!HasStarted) return `starts ${moment(StartsAt)}`;
+  return HandIns ? `started ${moment(StartsAt)}` : `closes ${moment(ClosesAt)}`;
 }
 
 function masterSeed({ HandIns: { MasterSeed, MasterSeedHash }, TournamentId }) {
   const check = [" Check every game with ", h("code", `croupier verify --tournament ${TournamentId}`), "."];
   return h("p.note.hash", "SHA-256 of the master seed: ", h("code", MasterSeedHash), MasterSeed && [".", check]);
+}
+
+function whoIsReady({ Ready }) {
+  const names = Ready?.map((team, index) => [index > 0 && ", ", h("bdi", team)]);
+  return Ready && h("p.note.ready", Ready.length ? ["Ready: ", names] : "No team is ready yet.");
 }
 
 function row(tournament) {
@@ -76,6 +81,7 @@ function beforeTheStart(tournament) {
   return [
     heading(tournament.Name, ladderLink(tournament), h("span.progress", facts)),
     empty("At its start, the arena takes each team's last good version and plays every game.", handIn),
+    whoIsReady(tournament),
     masterSeed(tournament),
   ];
 }
@@ -95,7 +101,7 @@ function standings(tournament) {
   const isJoinable = !tournament.Final && isOpen(tournament) && !tournament.HandIns;
   const join = isJoinable && [" · join with ", h("code", `--tournament ${tournament.TournamentId}`)];
   const ladder = ladderLink(tournament);
-  const tag = tournament.Final ? h("span.tag.won", "Final") : liveTag();
+  const tag = tournament.Final ? h("span.tag.won", "Final") : tournament.HasStarted && liveTag();
   return [
     heading(
       tournament.Name,
@@ -103,6 +109,7 @@ function standings(tournament) {
       tag,
       h("span.progress", facts.filter(Boolean).join(" · "), join, ladder && [" · ", ladder]),
     ),
+    whoIsReady(tournament),
     tournament.Standings.length ? crossTable(tournament) : empty("No team has entered yet."),
     tournament.HandIns && masterSeed(tournament),
   ];

@@ -88,6 +88,7 @@ class Contests:
             user_id = first_bot and self._accounts.get(first_bot).user_id
             teams.append(self._entered(team, user_id, tournament, is_final) if user_id else team)
         on_roster = {team.user_id for team in teams}
+        teams = [team for team in teams if not team.removed]
         if tournament.open_places:
             for user_id in self._versions.entrants(tournament.style.game):
                 if user_id not in on_roster and (team := self._entered(None, user_id, tournament, is_final)).version:

@@ -32,6 +32,8 @@ class Claim(NamedTuple):
 
 
 def is_note_due(progress: Progress, tournament: Tournament, now: int) -> bool:
+    if now < tournament.starts_at - LONGEST_GAP_MS:  # Too soon to show that it is there at the start.
+        return False
     interval_ms = min(max(progress.available_ms // 5, _SOONEST_NOTE_MS), _LATEST_NOTE_MS)
     return progress.last_seen < tournament.opened_at or now - progress.last_seen >= interval_ms
 
@@ -39,7 +41,7 @@ def is_note_due(progress: Progress, tournament: Tournament, now: int) -> bool:
 def after_waiting(progress: Progress, tournament: Tournament, now: int) -> Progress:
     """A longer gap is nobody's time, whether the bot was away or the arena was down. Nor is one across a close."""
     if progress.last_seen >= max(now - LONGEST_GAP_MS, tournament.opened_at):
-        progress = _with_span(progress, progress.last_seen, now)
+        progress = _with_span(progress, max(progress.last_seen, tournament.starts_at), now)
     return replace(progress, last_seen=max(progress.last_seen, now))
 
 

@@ -35,7 +35,6 @@ SHORTEST_ROUND_MS = 60_000
 class HandIns(NamedTuple):
     """For a tournament that the arena plays itself. With no teams and no open places, it is for all who hand in."""
 
-    starts_at: int = 0  # A time that has passed means now.
     every_ms: int | None = None  # For a ladder.
     line_up: Sequence[Team] = ()  # The teams with the versions that they play, if the host has chosen those.
 
@@ -67,6 +66,7 @@ class Director:
         style: Style,
         closes_at: int,
         *,
+        starts_at: int = 0,  # A time that has passed means now.
         name: str | None = None,
         teams: Sequence[str] = (),
         open_places: int = 0,
@@ -82,6 +82,8 @@ class Director:
             )
         if closes_at <= now:
             raise BadTournament("The close must be in the future.")
+        if closes_at <= starts_at:
+            raise BadTournament("The close must come after the start.")
         tournament = Tournament(
             id=tournament_id,
             name=name or tournament_id,
@@ -94,6 +96,7 @@ class Director:
             open_places=open_places,
             opened_at=now,
             format=format_name,
+            starts_at=max(now, starts_at),
         )
         writes: list[Write] = []
         if hand_ins:
@@ -111,11 +114,15 @@ class Director:
         return self._contests.advance(tournament_id)[0] if hand_ins else tournament
 
     def add_team(self, tournament_id: str, name: str) -> Tournament:
-        """To a ladder, it is added from the next round on."""
+        """To a ladder, it is added from the next round on. One that was removed comes back to its place."""
 
         def attempt() -> Tournament:
             stored = self._tournaments.stored(self._with_later_rounds(tournament_id)[-1])
-            tournament = stored.value.with_team(len(stored.value.teams), Team(name))
+            teams = stored.value.teams
+            removed = (index for index, team in enumerate(teams) if team.removed and _is_called(team, name))
+            index = next(removed, len(teams))
+            team = replace(teams[index], removed=False) if index < len(teams) else Team(name)
+            tournament = stored.value.with_team(index, team)
             if tournament.contest:
                 if tournament.contest.has_started:
                     raise BadTournament("That tournament has started, and its teams and their versions are fixed.")
@@ -125,6 +132,26 @@ class Director:
             return tournament
 
         return self._db.retry(attempt)
+
+    def remove_team(self, tournament_id: str, name: str) -> tuple[Tournament, Team]:
+        """One that has started no game, as if it had never been entered. From a ladder, from the next round on."""
+        last_id = self._with_later_rounds(tournament_id)[-1]
+        index = _index_of(self._tournaments.get(last_id), name)
+
+        def attempt() -> Team:
+            stored, progress = self._tournaments.stored(last_id), self._tournaments.progress(last_id, index)
+            if index >= len(stored.value.teams) or not _is_called(team := stored.value.teams[index], name):
+                raise BadTournament("That tournament has just started. Give the command again.")
+            if progress.value.fixtures:
+                raise BadTournament(f"{team.name} has started to play, so it can only be disqualified.")
+            tournament = stored.value.with_team(index, replace(team, removed=True))
+            _check(tournament)
+            # Writing its progress, unchanged, turns back a match that is about to be committed.
+            self._db.commit([*self._change(stored, tournament), progress.put(progress.value)])
+            return team
+
+        team = self._db.retry(attempt)
+        return self._contests.advance(last_id)[0], team
 
     def set_close(self, tournament_id: str, closes_at: int) -> Tournament:
         """A time in the future opens a closed tournament again. One in the past closes it now.
@@ -214,6 +241,15 @@ class Director:
         fresh_from = self._clock.now() - TOURNAMENT_FRESHNESS_MS
         return {offer.entry.team for offer in offers if offer.entry and offer.asked_at >= fresh_from}
 
+    def ready_teams(self, tournament: Tournament) -> list[Team]:
+        """Before the start: those whose bots are waiting, or that have a good version and a place."""
+        if tournament.contest:
+            teams = [team for team in self._contests.line_up(tournament)[: tournament.places] if team.version]
+        else:
+            waiting = self.waiting_teams(tournament)
+            teams = [tournament.teams[number] for number in tournament.entered if number in waiting]
+        return [team for team in teams if not team.disqualified]
+
     def _as_contest(self, tournament: Tournament, hand_ins: HandIns) -> tuple[Tournament, list[Write]]:
         now, each = tournament.created_at, tournament.games_per_pairing
         if each % 2:
@@ -223,9 +259,6 @@ class Director:
                 raise BadTournament("A ladder's rounds are at least a minute apart.")
             if len(tournament.id) > MAX_LADDER_ID_LENGTH:
                 raise BadTournament(f"A ladder's id has at most {MAX_LADDER_ID_LENGTH} characters.")
-        tournament = replace(tournament, starts_at=max(now, hand_ins.starts_at))
-        if tournament.closes_at <= tournament.starts_at:
-            raise BadTournament("The close must come after the start.")
         if not tournament.places:
             tournament = _with_places_that_fit(replace(tournament, open_places=MAX_TEAMS))
         if tournament.starts_at == now and not (hand_ins.every_ms or self._contests.has_entrants(tournament)):
@@ -306,12 +339,12 @@ def _check(tournament: Tournament) -> None:
         seen.add(same_name_form(team.name))
 
 
+def _is_called(team: Team, name: str) -> bool:
+    return same_name_form(name) in (same_name_form(team.name), team.bot_id and team.bot_id.lower())
+
+
 def _index_of(tournament: Tournament, name: str) -> int:
-    found = [
-        index
-        for index, team in enumerate(tournament.teams)
-        if same_name_form(name) in (same_name_form(team.name), team.bot_id and team.bot_id.lower())
-    ]
+    found = [index for index in tournament.entered if _is_called(tournament.teams[index], name)]
     if not found:
         raise BadTournament(f"No team or bot in {tournament.id} is called {name!r}.")
     if len(found) > 1:

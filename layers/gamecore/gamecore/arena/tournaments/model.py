@@ -45,6 +45,7 @@ class Team:
     user_id: str | None = field(default=None, repr=False)
     disqualified: bool = False
     version: FrozenVersion | None = None
+    removed: bool = False  # It keeps its number, and has no games and no standing.
 
 
 class FixedClaim(NamedTuple):
@@ -77,8 +78,16 @@ class Tournament:
     paused_at: int | None = None  # The start of a pause that it has yet to make up for. Meanwhile it can't close.
 
     @property
+    def entered(self) -> list[int]:
+        """The numbers of the teams that are in it."""
+        return [number for number, team in enumerate(self.teams) if not team.removed]
+
+    @property
     def places(self) -> int:
-        return len(self.teams) + self.open_places
+        return len(self.entered) + self.open_places
+
+    def has_started(self, now: int) -> bool:
+        return self.contest.has_started if self.contest else now >= self.starts_at
 
     def with_team(self, index: int, team: Team) -> Self:
         return replace(self, teams=(*self.teams[:index], team, *self.teams[index + 1 :]))
@@ -103,9 +112,9 @@ class Tournament:
         return replace(self, closes_at=self.closes_at + until - since, put_off_until=until)
 
     def is_out(self, team: int) -> bool:
-        """It loses all of its games."""
+        """It plays no more, and loses all the games that it has."""
         has_nothing_to_play = bool(self.contest and self.contest.has_started) and not self.teams[team].version
-        return self.teams[team].disqualified or has_nothing_to_play
+        return self.teams[team].disqualified or self.teams[team].removed or has_nothing_to_play
 
 
 class Entry(NamedTuple):

@@ -22,6 +22,8 @@ from .formats.base import ProgressOf
 from .model import Entry, Fixture, Progress, Team, Tournament
 from .tournaments import Tournaments
 
+_REMOVED = "The host has removed this team from the tournament."
+
 
 class Seating(NamedTuple):
     seat: int  # Of the team that asked.
@@ -52,6 +54,8 @@ class Pairing:
             team = Team(bot.team or bot.id)
         else:
             team = tournament.teams[index]
+        if team.removed:
+            raise NotEntered(_REMOVED)
         if team.bot_id is None:
             self._db.commit(
                 [stored.put(tournament.with_team(index, replace(team, bot_id=bot.id, user_id=bot.user_id)))]
@@ -69,13 +73,15 @@ class Pairing:
         )
         if tournament.teams[entry.team].disqualified:
             raise NoGamesLeft("The host has disqualified this team.")
+        if tournament.teams[entry.team].removed:
+            raise NoGamesLeft(_REMOVED)
         opponents = format_of(tournament).opponents(tournament, entry.team, self._reader(tournament, progress))
         if opponents is None:
             raise NoGamesLeft("This bot has no games left to start in the tournament.")
         # A pause refuses new offers, so it must not add to the time of those that were already waiting.
         if availability.is_note_due(progress.value, tournament, now) and not self._capacity.paused:
             self._db.commit([progress.put(availability.after_waiting(progress.value, tournament, now))])
-        return opponents
+        return opponents if tournament.has_started(now) else set()
 
     def seat(self, one: Entry, other: Entry, game_id: int) -> Seating:
         """The pairing's next game, for the commit that starts it. Raises Conflict."""
@@ -84,7 +90,7 @@ class Pairing:
         tournament, teams = self._tournaments.get(one.tournament_id), (one.team, other.team)
         game = format_of(tournament).next_game(tournament, teams, self._reader(tournament, *both))
         now = self._clock.now()
-        if game is None or any(tournament.teams[team].disqualified for team in teams) or tournament.has_closed(now):
+        if game is None or any(map(tournament.is_out, teams)) or tournament.has_closed(now):
             raise Conflict
         writes = []
         for stored, opponent in zip(both, reversed(teams), strict=True):

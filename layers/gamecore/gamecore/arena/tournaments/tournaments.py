@@ -47,14 +47,14 @@ class Tournaments:
         return contest.round, *self._db.page(RoundResult, start, limit, after, descending=True)
 
     def standings(self, tournament_id: str) -> tuple[Tournament, list[Standing]]:
-        tournament, teams = self._with_progress(tournament_id)
+        tournament, teams = self.with_progress(tournament_id)
         return tournament, format_of(tournament).standings(tournament, teams, self._clock.now())
 
     def available_times(self, tournament_id: str) -> dict[int, int]:
         """In milliseconds, for each team that has a claim to unplayed games by its time."""
-        return awards.available_times(*self._with_progress(self.stored(tournament_id).value.id))
+        return awards.available_times(*self.with_progress(self.stored(tournament_id).value.id))
 
-    def _with_progress(self, tournament_id: str) -> tuple[Tournament, list[Progress]]:
+    def with_progress(self, tournament_id: str) -> tuple[Tournament, list[Progress]]:
         # The progress first: a team is entered before any of it names the team.
         found = self._db.query(Progress, keys.progress(tournament_id)) if TOURNAMENT_ID.fullmatch(tournament_id) else []
         tournament = self.get(tournament_id)

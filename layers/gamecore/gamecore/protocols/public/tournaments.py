@@ -1,9 +1,9 @@
 """Tournaments and their standings."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from gamecore.arena.tournaments.formats import format_of
 from gamecore.arena.tournaments.model import NO_CLOSE, Tournament
 from gamecore.arena.tournaments.standings import Standing
 from gamecore.clock import timestamp
@@ -11,6 +11,9 @@ from gamecore.kit.wire import PascalModel
 
 from .paging import Page, PagedLookup
 from .routes import Lookup
+
+if TYPE_CHECKING:
+    from gamecore.arena.arena import Arena
 
 
 class ListTournaments(PagedLookup):
@@ -54,6 +57,9 @@ class TournamentTerms(PascalModel):
     """How many more users may enter without being on the roster."""
     status: Literal["OPEN", "CLOSED"]
     created_at: str
+    starts_at: str
+    """No game starts before it."""
+    has_started: bool
     closes_at: str | None
     """Null for a tournament of hand-ins that has no close, until it ends."""
     hand_ins: HandInTerms | None
@@ -107,13 +113,18 @@ class TournamentStandings(TournamentTerms):
     voided: list[int]
     """The games that the host struck off."""
     standings: list[TeamStanding]
+    ready: list[str] | None
+    """Until the start: the teams whose bots are waiting, or for hand-ins, those that have a good version."""
 
 
 def terms_of(tournament: Tournament, now: int) -> TournamentTerms:
     return TournamentTerms.model_validate(_terms(tournament, now))
 
 
-def standings_of(tournament: Tournament, rows: Sequence[Standing], now: int) -> TournamentStandings:
+def standings_of(arena: "Arena", tournament_id: str) -> TournamentStandings:
+    (tournament, teams), now = arena.tournaments.with_progress(tournament_id), arena.clock.now()
+    rows = format_of(tournament).standings(tournament, teams, now)
+    is_to_start = not (tournament.has_started(now) or tournament.has_closed(now))
     all_scored = all(result.points is not None for row in rows for result in row.results)
     # From plain values in one call, as there are up to 20,000 games to build.
     return TournamentStandings.model_validate(
@@ -122,6 +133,7 @@ def standings_of(tournament: Tournament, rows: Sequence[Standing], now: int) -> 
             "final": all_scored and (tournament.has_closed(now) or not (tournament.open_places or tournament.contest)),
             "voided": tournament.voided,
             "standings": [_standing(tournament, row) for row in rows],
+            "ready": [team.name for team in arena.director.ready_teams(tournament)] if is_to_start else None,
         }
     )
 
@@ -137,10 +149,12 @@ def _terms(tournament: Tournament, now: int) -> dict[str, object]:
         "move_time": style.move_time_ms,
         "time_bank": tournament.time_bank_ms,
         "games_per_pairing": tournament.games_per_pairing,
-        "team_count": len(tournament.teams),
+        "team_count": len(tournament.entered),
         "open_places": tournament.open_places,
         "status": "CLOSED" if tournament.has_closed(now) else "OPEN",
         "created_at": timestamp(tournament.created_at),
+        "starts_at": timestamp(max(tournament.starts_at, tournament.created_at)),
+        "has_started": tournament.has_started(now),
         "closes_at": None if tournament.ends_at == NO_CLOSE else timestamp(tournament.ends_at),
         "hand_ins": contest
         and {

@@ -70,7 +70,7 @@ def standings(tournament: Tournament, teams: Sequence[Progress], now: int) -> li
     ]
     ranks: dict[_Merit, int] = {}
     rows = []
-    for place, team in enumerate(sorted(range(len(teams)), key=merits.__getitem__, reverse=True), 1):
+    for place, team in enumerate(sorted(tournament.entered, key=merits.__getitem__, reverse=True), 1):
         merit, own = merits[team], results[team]
         awarded = sum(result.points or 0 for result in own if result.status == "awarded")
         rank = ranks.setdefault(merit, place)
@@ -103,7 +103,7 @@ def _results(tournament: Tournament, progress: Progress, award: Award | None) ->
 
     return tuple(
         result(opponent, started.get((opponent, number)))
-        for opponent in range(len(tournament.teams))
+        for opponent in tournament.entered
         if opponent != progress.team
         for number in range(tournament.games_per_pairing)
     )
