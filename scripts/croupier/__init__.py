@@ -27,6 +27,7 @@ def __getattr__(name: str) -> object:
         from .bots.models import class_named
 
         if found := class_named(name):
+            globals()[name] = found
             return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
