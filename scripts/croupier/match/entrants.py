@@ -12,6 +12,8 @@ from gamecore.runner.forms import COMMAND_PREFIX, read_program, split_options
 from gamecore.runner.players import Player, begin_or_refuse, player_for
 from gamecore.runner.programs import CommandProgram, Program
 
+from .spawning import LAUNCHER
+
 SIDES = "AB"
 
 
@@ -47,7 +49,7 @@ def read_entrant(side: int, typed: str) -> Entrant:
 def player_of(entrant: Entrant) -> Player:
     """A worker keeps its players from game to game."""
     assert entrant.program
-    return player_for(entrant.program)
+    return player_for(entrant.program, LAUNCHER.launch)
 
 
 def game_of(entrant: Entrant) -> str:

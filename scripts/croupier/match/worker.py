@@ -12,6 +12,8 @@ from typing import Any, NoReturn
 from gamecore.errors import CroupierError
 from gamecore.runner.process import BotProcess
 
+from .spawning import LAUNCHER
+
 REPORT_S = 0.2  # The longest that a result waits for the rest of its batch.
 
 
@@ -29,7 +31,7 @@ def serve(connection: Connection, inherited: Iterable[Connection]) -> NoReturn:
     except Exception:
         traceback.print_exc()
     finally:
-        BotProcess.kill_all_and_exit()
+        BotProcess.kill_all_and_exit(LAUNCHER.close)
 
 
 class _Batches:

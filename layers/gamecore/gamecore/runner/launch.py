@@ -80,11 +80,6 @@ def open_process(start: Start, errors: int | None, shared: tuple[int, ...] = ())
     program, *arguments = start.command
     if sys.platform == "win32" and ("/" in program or "\\" in program):
         program = str(start.folder / program)  # Windows would look in the caller's folder.
-    environment = {**os.environ, "PWD": str(start.folder), **start.environment}
-    if import_path := environment.get("PYTHONPATH"):  # It is relative to the caller's folder.
-        environment["PYTHONPATH"] = os.pathsep.join(
-            str(Path(entry).absolute()) for entry in import_path.split(os.pathsep)
-        )
     try:
         return subprocess.Popen(
             [program, *arguments],
@@ -92,7 +87,7 @@ def open_process(start: Start, errors: int | None, shared: tuple[int, ...] = ())
             stdout=subprocess.PIPE,
             stderr=errors,
             cwd=start.folder,
-            env=environment,
+            env=environment_of(start),
             pass_fds=shared,
             start_new_session=True,  # So that its own children end with it.
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # So that Ctrl-C on Windows passes it by.
@@ -101,6 +96,15 @@ def open_process(start: Start, errors: int | None, shared: tuple[int, ...] = ())
         if cause := _what_is_wrong(start.folder / program, error):
             raise Fault("crash", f"{program} {cause}") from None
         raise
+
+
+def environment_of(start: Start) -> dict[str, str]:
+    environment = {**os.environ, "PWD": str(start.folder), **start.environment}
+    if import_path := environment.get("PYTHONPATH"):  # It is relative to the caller's folder.
+        environment["PYTHONPATH"] = os.pathsep.join(
+            str(Path(entry).absolute()) for entry in import_path.split(os.pathsep)
+        )
+    return environment
 
 
 def _what_is_wrong(file: Path, error: OSError) -> str | None:

@@ -4,6 +4,7 @@ import os
 import subprocess
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import ClassVar, NoReturn
 
@@ -90,11 +91,12 @@ class BotProcess:
         self._pipes.close()
 
     @classmethod
-    def kill_all_and_exit(cls) -> NoReturn:
+    def kill_all_and_exit(cls, tidy_up: Callable[[], None] = lambda: None) -> NoReturn:
         """Safe from any thread."""
         with cls._running_lock:
             for process in cls._running:
                 process._child.kill()
+            tidy_up()
             os._exit(0)
 
     def _wait(self, deadline: float) -> bool:

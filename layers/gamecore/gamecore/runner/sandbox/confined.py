@@ -11,10 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+from .. import messages
 from ..faults import ArenaFault, Fault
 from ..launch import Child
 from ..limits import Limits
-from . import messages
 from .hold_ups import HoldUps
 from .layout import MB
 

@@ -14,8 +14,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, NoReturn
 
+from .. import messages
 from ..limits import Limits
-from . import entering, layout, messages
+from . import entering, layout
 
 _NOT_STARTED = 127  # As a shell has it.
 

@@ -12,11 +12,12 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
+from .. import messages
 from ..faults import ArenaFault
 from ..launch import Child, Start
 from ..limits import Limits
 from ..players import PYTHON_HOST
-from . import layout, messages
+from . import layout
 from .confined import Confined, KeptProcess, hear
 
 _START_TIME_S = 60
@@ -57,12 +58,7 @@ class Sandbox:
             with ExitStack() as undo:
                 keeper = undo.enter_context(self._new_keeper())
                 with ExitStack() as handed_over:
-                    ours, theirs = [], []
-                    for mode in "wb", "rb", "rb":
-                        own, other = os.pipe() if mode == "rb" else reversed(os.pipe())
-                        ours.append(undo.enter_context(os.fdopen(own, mode, 0)))
-                        theirs.append(other)
-                        handed_over.callback(os.close, other)
+                    ours, theirs = messages.open_pipes(undo, handed_over)
                     messages.send(keeper, order, theirs)
                 started, descriptors = hear(keeper)
                 if "pid" not in started:

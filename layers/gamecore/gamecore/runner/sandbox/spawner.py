@@ -12,7 +12,8 @@ from importlib import import_module
 
 from gamecore.catalog import GAMES
 
-from . import layout, messages, system_calls
+from .. import messages
+from . import layout, system_calls
 from .keeper import Prepared, keep
 
 

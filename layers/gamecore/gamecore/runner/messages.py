@@ -1,9 +1,11 @@
-"""What the arena and a bot's keeper say to each other, each message one packet of JSON. No bot holds the socket."""
+"""What the runner and a process that starts bots say to each other, each a packet of JSON. No bot holds the socket."""
 
 import json
+import os
 import socket
 from collections.abc import Sequence
-from typing import Any
+from contextlib import ExitStack
+from typing import IO, Any
 
 _MAX_BYTES = 256 * 1024
 _MAX_DESCRIPTORS = 3
@@ -11,6 +13,18 @@ _MAX_DESCRIPTORS = 3
 
 def socket_pair() -> tuple[socket.socket, socket.socket]:
     return socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+
+
+def open_pipes(kept: ExitStack, handed_over: ExitStack) -> tuple[list[IO[bytes]], list[int]]:
+    """A bot's input, output and errors: the runner's ends, and those to send. Each stack closes its own."""
+    ours: list[IO[bytes]] = []
+    theirs = []
+    for mode in "wb", "rb", "rb":
+        own, other = os.pipe() if mode == "rb" else reversed(os.pipe())
+        ours.append(kept.enter_context(os.fdopen(own, mode, 0)))
+        theirs.append(other)
+        handed_over.callback(os.close, other)
+    return ours, theirs
 
 
 def send(channel: socket.socket, message: dict[str, Any], descriptors: Sequence[int] = ()) -> None:
