@@ -6,6 +6,7 @@ from textwrap import dedent
 import pytest
 
 from croupier.match.entrants import player_of, read_entrant
+from croupier.match.spawning import LAUNCHER
 
 
 @pytest.fixture(autouse=True)
@@ -29,3 +30,4 @@ def write_bot():
     for typed in written:
         for side in 0, 1:
             player_of(read_entrant(side, typed)).stop()
+    LAUNCHER.close()

@@ -1,12 +1,15 @@
 """Real bot processes, with the referee in the test's own process."""
 
 import json
+import os
 import re
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from croupier import FourInARowMove
 from croupier.match.report import report
 from croupier.match.results import play_game
 from gamecore.catalog import GAMES
@@ -254,3 +257,41 @@ def move(view): return show(view) or decide(view)
     views = [json.loads(line) for line in Path("spared.txt").read_text().splitlines()]
     assert views == [json.loads(line) for line in Path("told.txt").read_text().splitlines()]
     assert [view["MoveNumber"] for view in views] == list(range(1, len(views) + 1))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux shares a core.")
+def test_a_bot_has_every_core_whenever_its_code_runs(write_bot):
+    source = """
+    print(sorted(os.sched_getaffinity(0)))
+
+    def move(view):
+        print(sorted(os.sched_getaffinity(0)))
+        return FourInARowMove(column=view.legal_columns[0] if view.move_number < 3 else 1 / 0)
+    """
+    cores = os.sched_getaffinity(0)
+    played = play_game(house_match(write_bot(source, "four_in_a_row"), PRACTISE, 40), False, 1)
+    assert played.outputs[0].splitlines()[:4] == [str(sorted(cores))] * 4
+    assert os.sched_getaffinity(0) == cores
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks a bot.")
+def test_a_game_is_played_again_if_the_process_that_forks_bots_dies(write_bot):
+    source = """
+    def move(view):
+        if not os.path.exists("killed"):
+            open("killed", "w").close()
+            os.kill(os.getppid(), 9)
+            time.sleep(100)
+        return FourInARowMove(column=view.legal_columns[0])
+    """
+    played = play_game(house_match(write_bot(source, "four_in_a_row"), PRACTISE, 40), False, 1)
+    assert Path("killed").exists()
+    assert not played.result.incidents
+
+
+def test_a_move_that_is_made_again_is_still_checked_and_is_its_own():
+    first, second = FourInARowMove(column=1), FourInARowMove(column=1)
+    vars(first)["column"] = 2
+    assert (second.column, FourInARowMove(column=1).model_dump(exclude_unset=True)) == (1, {"Column": 1})
+    with pytest.raises(TypeError, match="column=True"):
+        FourInARowMove(column=True)

@@ -17,7 +17,7 @@ from pydantic_core import from_json, to_json
 
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
-from gamecore.runner.host_settings import BREAK_AT_MOVE, TERMINAL
+from gamecore.runner.host_settings import BREAK_AT_MOVE, CORES, TERMINAL
 
 from . import options
 from .driver import Driver
@@ -132,10 +132,13 @@ def _as_json(answer: dict[str, Any]) -> bytes:
 def main() -> None:
     lines, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     _move_streams(terminal := os.environ.pop(TERMINAL, None))
+    cores = tuple(map(int, os.environ.pop(CORES, "").split()))
     file, shown = sys.argv[1:]
     host = Host(Path.cwd() / file, shown, has_terminal=terminal is not None)
     with suppress(BrokenPipeError), lines, answers:
         for line in lines:
+            if cores:
+                os.sched_setaffinity(0, cores)
             answers.write(_as_json(host.answer(line)) + b"\n")
             answers.flush()
 

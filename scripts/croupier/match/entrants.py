@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gamecore.errors import CroupierError
 from gamecore.referee.house import HOUSE_BOTS, PREFIX
+from gamecore.runner.cores import shared_core
 from gamecore.runner.forms import COMMAND_PREFIX, read_program, split_options
 from gamecore.runner.players import Player, begin_or_refuse, player_for
 from gamecore.runner.programs import CommandProgram, Program
@@ -49,7 +50,7 @@ def read_entrant(side: int, typed: str) -> Entrant:
 def player_of(entrant: Entrant) -> Player:
     """A worker keeps its players from game to game."""
     assert entrant.program
-    return player_for(entrant.program, LAUNCHER.launch)
+    return player_for(entrant.program, LAUNCHER.launch, core=shared_core())
 
 
 def game_of(entrant: Entrant) -> str:

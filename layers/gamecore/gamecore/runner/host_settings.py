@@ -1,5 +1,6 @@
 """The environment variables through which the runner sets up the program that hosts a Python bot."""
 
 OPTIONS = "CROUPIER_OPTIONS"  # A JSON list of names and values.
+CORES = "CROUPIER_CORES"  # Those that it takes back as each line wakes it, if it is held to one while it sleeps.
 TERMINAL = "CROUPIER_TERMINAL"  # The descriptors of the user's input and output. Empty where they can't be passed.
 BREAK_AT_MOVE = "CROUPIER_BREAK_AT_MOVE"  # The one move in which breakpoint() stops.

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import from_json
 
@@ -12,10 +12,13 @@ from gamecore.errors import CroupierError
 from gamecore.kit.chance import block
 
 from .faults import Fault
-from .host_settings import OPTIONS
+from .host_settings import CORES, OPTIONS
 from .launch import Launch, Start, launch_plainly
 from .process import BotProcess
 from .programs import MANIFEST, CommandProgram, Program, PythonProgram
+
+if TYPE_CHECKING:  # Only a match needs it.
+    from .cores import SharedCore
 
 LOAD_TIME_S = 60
 START_TIME_S = 2
@@ -129,8 +132,11 @@ class CommandPlayer(Player):
 class PythonPlayer(Player):
     """One process for as many games as leave it clean, as starting Python and importing libraries is slow."""
 
-    def __init__(self, program: PythonProgram, launch: Launch, load_time_s: float) -> None:
+    def __init__(self, program: PythonProgram, launch: Launch, load_time_s: float, core: "SharedCore | None") -> None:
         environment = _ENVIRONMENT | {OPTIONS: json.dumps(program.options)}
+        if core:
+            environment[CORES] = " ".join(map(str, core.cores))
+        self._core = core
         self._start = Start((*PYTHON_HOST, program.file, program.shown), program.folder, environment)
         self._launch = launch
         self._load_time_s = load_time_s
@@ -141,8 +147,7 @@ class PythonPlayer(Player):
             if self._is_spent:
                 self.stop()
             self._process, self._is_spent = self._process or BotProcess(self._start, self._launch), False
-            self._process.send(b'{"Load":%d}' % luck)
-            if not self._leaves(answer := self._receive(self._load_time_s)):
+            if not self._leaves(answer := self._exchange(b'{"Load":%d}' % luck, self._load_time_s)):
                 break
         if not isinstance(game := answer.get("Game"), str):
             raise Fault("crash", _GARBLED)
@@ -150,19 +155,30 @@ class PythonPlayer(Player):
         return game
 
     def ask(self, line: bytes, seconds: float) -> dict[str, Any]:
-        assert self._process
-        self._process.send(line)
-        return self.wait(seconds)
+        return self._move_in(self._exchange(line, seconds))
 
     def wait(self, seconds: float) -> dict[str, Any]:
-        if not isinstance(fields := self._receive(seconds).get("Move"), dict):
+        return self._move_in(self._receive(seconds))
+
+    @staticmethod
+    def _move_in(answer: dict[str, Any]) -> dict[str, Any]:
+        if not isinstance(fields := answer.get("Move"), dict):
             raise Fault("crash", _GARBLED)
         return fields
 
     def finish(self, line: bytes, seconds: float) -> None:
+        self._leaves(self._exchange(line, seconds))
+
+    def _exchange(self, line: bytes, seconds: float) -> dict[str, Any]:
         assert self._process
-        self._process.send(line)
-        self._leaves(self._receive(seconds))
+        if self._core:
+            self._core.hold(self._process.pid)
+        try:
+            self._process.send(line)
+            return self._receive(seconds)
+        finally:
+            if self._core:
+                self._core.release()
 
     def _leaves(self, answer: dict[str, Any]) -> bool:
         """If the process can play no more, lets it exit as a script would."""
@@ -186,10 +202,15 @@ class PythonPlayer(Player):
         return answer
 
 
-def player_for(program: Program, launch: Launch = launch_plainly, load_time_s: float = LOAD_TIME_S) -> Player:
+def player_for(
+    program: Program,
+    launch: Launch = launch_plainly,
+    load_time_s: float = LOAD_TIME_S,
+    core: "SharedCore | None" = None,
+) -> Player:
     """It starts nothing until `begin`. For a new process in each game, `stop` it after each."""
     if isinstance(program, PythonProgram):
-        return PythonPlayer(program, launch, load_time_s)
+        return PythonPlayer(program, launch, load_time_s, core)
     return CommandPlayer(program, launch)
 
 

@@ -32,6 +32,7 @@ class BotProcess:
             except OSError as error:
                 raise Fault("crash", f"It could not be started: {error.strerror}.") from None
             self._running.add(self)
+        self.pid = self._child.process.pid
         self._pipes = pipes_of(self._child.process)
         self._unread = self._output = b""
         self._output_bytes = 0
