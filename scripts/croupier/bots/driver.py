@@ -27,7 +27,7 @@ class Driver:
 
     def answer(self, line: bytes) -> dict[str, Any] | None:
         """For a line of the runner's protocol: the fields of the bot's move, or None if the game has ended."""
-        view = self._wire.state.model_validate_json(line)
+        view = self._wire.state.__pydantic_validator__.validate_json(line)
         if on_deal_end := getattr(self._bot, "on_deal_end", None):
             for seen in *map(self._wire.state.model_validate, from_json(line)["Earlier"]), view:
                 for number, deal in self._wire.ended_deals(seen).items():

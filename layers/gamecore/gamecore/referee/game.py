@@ -192,15 +192,12 @@ class Game:
                 changes["extra_ms"] = changes.get("extra_ms", seat.extra_ms) + len(passed) * self.terms.move_time_ms
                 changes["interludes_due"] = seat.interludes_due + len(passed) if seat.kind == "bot" else 0
             seats[index] = _changed(seat, **changes)
-        return _changed(
-            self,
-            state=state,
-            seats=tuple(seats),
-            interludes=(*self.interludes, *passed),
-            recent_moves=moves,
-            interludes_passed=self.interludes_passed + len(passed),
-            ending=Ending(outcome.ranks, reason, now) if outcome else None,
-        )._without_seen_interludes()
+        ending = Ending(outcome.ranks, reason, now) if outcome else None
+        game = _changed(self, state=state, seats=tuple(seats), recent_moves=moves, ending=ending)
+        if passed:
+            count = self.interludes_passed + len(passed)
+            game = _changed(game, interludes=(*self.interludes, *passed), interludes_passed=count)
+        return game._without_seen_interludes() if game.interludes else game
 
     def _without_seen_interludes(self) -> Self:
         surplus = self.interludes and len(self.interludes) - max([seat.interludes_due for seat in self.seats])
@@ -242,23 +239,25 @@ class Game:
     def _update_of(self, index: int, state: AnyState, ending: Ending | None, now: int) -> SeatUpdate:
         seat = self.seats[index]
         deadline = ending.at if ending else self.deadline(index)
-        return SeatUpdate(
-            game_id=self.id,
-            game=state.game,
-            names=tuple(map(_name_of, self.seats)),
-            seat=index,
-            view=state.view(index),
-            is_mover=index in state.movers,
-            move_number=seat.moves + 1,
-            deadline=deadline,
-            time_left_ms=0 if ending else max(0, deadline - now),
-            seed_hash=seed_hash(state.seed),
-            ending=ending,
-            had_seen_end=bool(ending) and seat.saw_end,
+        time_left_ms = 0 if ending or deadline < now else deadline - now
+        return SeatUpdate(  # By position, which takes a third of the time.
+            self.id,
+            state.game,
+            tuple(map(_name_of, self.seats)),
+            index,
+            state.view(index),
+            index in state.movers,
+            seat.moves + 1,
+            deadline,
+            time_left_ms,
+            seed_hash(state.seed),
+            ending,
+            ending is not None and seat.saw_end,
         )
 
 
 _name_of = attrgetter("name")
+_new, _set = object.__new__, object.__setattr__
 _Part = TypeVar("_Part", bound=Seat | Game)
 
 
@@ -266,8 +265,8 @@ def _changed(original: _Part, **changes: object) -> _Part:
     """`dataclasses.replace` at a fifth of the cost, since each move makes several such copies."""
     fields = original.__dict__ | changes
     assert len(fields) == len(original.__dict__), "A change names no field."
-    copy = object.__new__(type(original))
-    object.__setattr__(copy, "__dict__", fields)
+    copy = _new(type(original))
+    _set(copy, "__dict__", fields)
     return copy
 
 

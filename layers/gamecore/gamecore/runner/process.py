@@ -50,13 +50,14 @@ class BotProcess:
     def receive(self, deadline: float) -> bytes:
         """The next line that isn't blank. Raises Fault."""
         while True:
-            line, ended, rest = self._unread.lstrip().partition(b"\n")
-            if len(line) > MAX_LINE_BYTES:
-                raise Fault("illegal_move", f"It wrote a line of over {MAX_LINE_BYTES // 1024} KB.")
-            self._unread = rest if ended else line
-            if ended:
-                self._child.pause()
-                return line.strip()
+            if self._unread:
+                line, ended, rest = self._unread.lstrip().partition(b"\n")
+                if len(line) > MAX_LINE_BYTES:
+                    raise Fault("illegal_move", f"It wrote a line of over {MAX_LINE_BYTES // 1024} KB.")
+                self._unread = rest if ended else line
+                if ended:
+                    self._child.pause()
+                    return line.strip()
             if not self._can_answer:
                 raise Fault("crash", self._how_it_ended())
             if not self._wait(deadline + self.held_up_s) and self._is_late(deadline):
@@ -102,7 +103,8 @@ class BotProcess:
 
     def _wait(self, deadline: float) -> bool:
         """For more bytes, or for a short while. False once the deadline has passed. Raises Fault."""
-        self._read(max(0, min(deadline - time.monotonic(), _GLANCE_S)))
+        left_s = deadline - time.monotonic()
+        self._read(_GLANCE_S if left_s > _GLANCE_S else max(0, left_s))
         limit, now = self._child.max_output_bytes, time.monotonic()
         if limit is not None and self._output_bytes > limit:
             raise Fault("crash", f"It printed more than the limit of {limit // 1024:,} KB.")

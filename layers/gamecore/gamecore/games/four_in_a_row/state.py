@@ -3,9 +3,10 @@
 A cell is row * 7 + column, counted from the top left.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from operator import itemgetter
 from typing import ClassVar, NamedTuple, Self
 
 from gamecore.kit.outcome import Outcome
@@ -32,7 +33,7 @@ class FourInARowMove(NamedTuple):
     column: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Not frozen, which would make it slow to build.
 class FourInARowView:
     board: str  # A token or EMPTY for each cell.
     color: str
@@ -81,7 +82,7 @@ class FourInARow(State[FourInARowRules, FourInARowMove, FourInARowView]):
         cell = self._landing(seat, move)
         board = self.board[:cell] + TOKENS[seat] + self.board[cell + 1 :]
         outcome = None
-        if _winning_line(board, cell):
+        if _makes_four(board, cell):
             outcome = _WINS[seat]
         elif EMPTY not in board:
             outcome = _DRAW
@@ -122,6 +123,15 @@ class FourInARow(State[FourInARowRules, FourInARowMove, FourInARowView]):
 @cache
 def _columns_with_room(top_row: str) -> tuple[int, ...]:
     return tuple(column for column, token in enumerate(top_row) if token == EMPTY)
+
+
+def _makes_four(board: str, cell: int) -> bool:
+    return board[cell] * 4 in _line_reader(cell)(board)
+
+
+@cache
+def _line_reader(cell: int) -> Callable[[str], tuple[str, ...]]:
+    return itemgetter(*_lines_through(cell))
 
 
 def _winning_line(board: str, cell: int) -> tuple[int, ...]:
