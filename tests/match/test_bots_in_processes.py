@@ -260,7 +260,8 @@ def move(view): return show(view) or decide(view)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux shares a core.")
-def test_a_bot_has_every_core_whenever_its_code_runs(write_bot):
+def test_a_bot_has_every_core_whenever_its_code_runs(write_bot, monkeypatch):
+    monkeypatch.setattr("gamecore.runner.cores._QUICK_S", 60)
     source = """
     print(sorted(os.sched_getaffinity(0)))
 

@@ -7,15 +7,26 @@ is held to the referee's core while it sleeps. Once awake it has all its cores a
 import ctypes
 import os
 import sys
+import time
+
+# A slower bot would gain nothing, and might wait behind another on this core while others were idle.
+_QUICK_S = 0.001
 
 
 class SharedCore:
+    """With one bot."""
+
     def __init__(self) -> None:
         self.cores = os.sched_getaffinity(0)
         self._current_core = ctypes.PyDLL(None).sched_getcpu
+        self._is_quick = False
+        self._asked_at = 0.0
 
     def hold(self, pid: int) -> None:
-        """That process and this thread."""
+        """That process and this thread, if its last answer was quick."""
+        self._asked_at = time.monotonic()
+        if not self._is_quick:
+            return
         try:
             core = (self._current_core(),)
             os.sched_setaffinity(pid, core)
@@ -24,7 +35,9 @@ class SharedCore:
             pass
 
     def release(self) -> None:
-        os.sched_setaffinity(0, self.cores)
+        if self._is_quick:
+            os.sched_setaffinity(0, self.cores)
+        self._is_quick = time.monotonic() - self._asked_at < _QUICK_S
 
 
 def shared_core() -> SharedCore | None:
@@ -33,7 +46,7 @@ def shared_core() -> SharedCore | None:
         return None
     shared = SharedCore()
     try:
-        shared.release()
+        os.sched_setaffinity(0, shared.cores)
     except OSError:
         return None
     return shared if len(shared.cores) > 1 else None
