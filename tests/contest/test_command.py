@@ -13,7 +13,7 @@ from croupier.admin.target import host_arena
 from croupier.server.data_folder import open_store
 from tests.support.processes import is_running
 from tests.support.served_hand_ins import GAME, LEFTMOST, require_sandbox
-from tests.support.server import eventually
+from tests.support.server import Server, eventually
 
 CRASHES = LEFTMOST + "def each_move(view):\n    1 / 0"
 # Outside the sandbox it can note each game against another team, and hang in the third.
@@ -79,6 +79,15 @@ def test_the_same_entries_are_not_played_again_and_changed_ones_are(host):
     assert (points, "Nothing has changed" in said) == ({"ann": 2, "bob": 2, "cy": 2}, True)
     host.add(cy=CRASHES)
     assert host.run("--no-sandbox")[0] == {"ann": 3, "bob": 3, "cy": 0}
+
+
+@pytest.mark.slow
+def test_it_leaves_an_arena_that_a_server_shows_and_that_anyone_may_join(host, tmp_path):
+    host.add(ann=LEFTMOST, bob=LEFTMOST)
+    host.run("--no-sandbox", "--data", tmp_path / "data")
+    with closing(Server(tmp_path)) as server:
+        assert len(server.http.get("/arena/games", params={"status": "ended"}).json()["Games"]) == 2
+        assert server.call("RegisterBot", BotId="newcomer")["Result"] == "SUCCESS"
 
 
 def stopped_in_a_game(host, notes, stop):

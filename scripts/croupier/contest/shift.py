@@ -10,11 +10,12 @@ import uvloop
 
 from croupier.admin.output import note
 from croupier.admin.target import host_arena
-from croupier.server import data_folder
+from croupier.server import data_folder, kept_settings
 from croupier.server.cached_store import CachedStore
 from croupier.server.hand_ins.crew import Crew, cores_here
 from croupier.server.tasks import TaskClock, TaskEvent, Tasks
 from gamecore.arena.hand_ins.jobs import Job
+from gamecore.arena.storage import keys
 from gamecore.errors import CroupierError
 
 LOOK_EVERY_MS = 50
@@ -73,6 +74,8 @@ class Shift:
             return False
         store = CachedStore(self._data / data_folder.DATABASE, partial(TaskEvent, self._tasks))
         self._resources.enter_context(closing(store))
+        # Or the first server would take the teams' invites as a wish to close its sign-ups.
+        kept_settings.update(store, {}, partial(store.has_partitions, keys.invite("").partition))
         self._tasks.before_each_turn = store.catch_up
         store.catch_up()
         self._crew = Crew(
