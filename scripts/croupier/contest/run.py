@@ -27,7 +27,7 @@ from .shift import Shift
 
 _HASH_LENGTH = 8
 _OUTPUT_LINES = 6
-_COUNT_EVERY_S = 0.5
+_COUNT_EVERY_S = 1
 
 
 class Plan(NamedTuple):
@@ -169,10 +169,11 @@ def _play(arena: Arena, shift: Shift, tournament: Tournament) -> None:
 
     def is_done() -> bool:
         nonlocal count_at
-        if time.monotonic() >= count_at or has_ended():
+        is_over = has_ended()
+        if is_over or time.monotonic() >= count_at:
             count_at = time.monotonic() + _COUNT_EVERY_S
             progress.show(played())
-        if has_ended():
+        if is_over:
             return True
         if arena.capacity.paused:
             raise CroupierError("The arena is paused. After `croupier admin resume`, the same command goes on.")

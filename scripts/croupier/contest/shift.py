@@ -18,7 +18,7 @@ from gamecore.arena.hand_ins.jobs import Job
 from gamecore.arena.storage import keys
 from gamecore.errors import CroupierError
 
-LOOK_EVERY_MS = 50
+LOOK_EVERY_MS = 200
 MOST_FAULTS_IN_A_ROW = 5
 
 

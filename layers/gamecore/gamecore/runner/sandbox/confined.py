@@ -8,7 +8,6 @@ import socket
 import subprocess
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import IO, Any
 
 from .. import messages
@@ -17,6 +16,7 @@ from ..launch import Child
 from ..limits import Limits
 from .hold_ups import HoldUps
 from .layout import MB
+from .threads import each_thread
 
 _UNWATCHED_S = 0.005  # The longest that a bot may run, over several turns, without being checked at the end of one.
 _BYTES_A_FILE = 1024  # An empty file takes the kernel's memory, and none of the scratch folder's size.
@@ -107,12 +107,9 @@ class Confined(Child):
 
     def _memory_bytes(self) -> int:
         """Its peak, with what is swapped out and its page tables."""
-        threads = Path(f"/proc/{self.process.pid}/task")
-        with suppress(FileNotFoundError, ProcessLookupError):
-            for thread in threads.iterdir():  # The first may have exited, and then shows no sizes.
-                with suppress(FileNotFoundError, ProcessLookupError):
-                    if kb := {name: int(size) for name, size in _SIZES.findall((thread / "status").read_bytes())}:
-                        return 1024 * (max(kb[b"HWM"], kb[b"RSS"] + kb[b"Swap"]) + kb[b"PTE"])
+        for status in each_thread(self.process.pid, "status"):  # The first may have exited, and then shows no sizes.
+            if kb := {name: int(size) for name, size in _SIZES.findall(status)}:
+                return 1024 * (max(kb[b"HWM"], kb[b"RSS"] + kb[b"Swap"]) + kb[b"PTE"])
         return 0
 
 
