@@ -194,7 +194,7 @@ def test_hooks_hear_of_every_deal_and_of_the_end(write_bot):
     played = play_game(house_match(PRACTISE, write_bot(source, "holdem"), 20, SHORT_HOLDEM), False, 1)
     *deals, status = (line.split() for line in played.outputs[1].splitlines())
     assert ([int(number) for number, _ in deals], status) == (list(range(1, 13)), ["LOST"])
-    assert (played.result.big_blinds, played.result.hands) == (-sum(int(net) for _, net in deals) / 20, 12)
+    assert (played.result.winnings.won, played.result.winnings.hands) == (-sum(int(net) for _, net in deals) / 20, 12)
 
 
 def test_repeated_games_of_four_in_a_row_prove_nothing(write_bot):
@@ -231,10 +231,10 @@ def test_a_game_that_the_machine_spoiled_is_played_again(monkeypatch):
     match = house_match(PRACTISE, PRACTISE, 20, SHORT_HOLDEM)
     expected, troubles = play_game(match, False, 1).result, [ArenaFault("It stalled.")] * 2
 
-    def troubled(*arguments):
+    def troubled(*arguments, **options):
         if troubles:
             raise troubles.pop()
-        return play_whole_game(*arguments)
+        return play_whole_game(*arguments, **options)
 
     monkeypatch.setattr("croupier.match.results.play_whole_game", troubled)
     assert play_game(match, False, 1).result == expected

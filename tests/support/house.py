@@ -2,9 +2,11 @@
 
 from dataclasses import asdict, replace
 
-from croupier.match.entrants import read_entrant
+from croupier.match.judging import choose_method
+from croupier.match.lineup import read_lineup
 from croupier.match.results import Match, play_game
-from croupier.match.summary import Tally
+from croupier.match.summary import summarize
+from croupier.match.tally import Tally
 from gamecore.catalog import default_styles
 
 PRACTISE, COMPETITION = "housebot-practise", "housebot-competition"
@@ -13,7 +15,7 @@ PRACTISE, COMPETITION = "housebot-practise", "housebot-competition"
 def house_match(a, b, style_id, rules=None, seed=1):
     style = default_styles()[style_id]
     style = replace(style, rules=asdict(rules)) if rules else style
-    return Match((read_entrant(0, a), read_entrant(1, b)), style, seed)
+    return Match(read_lineup([a, b]), style, seed)
 
 
 def summary_of(match, games):
@@ -21,7 +23,7 @@ def summary_of(match, games):
     tally = Tally(match)
     for game_id in range(1, games + 1):
         tally.add(play_game(match, False, game_id))
-    return tally.summary()
+    return summarize(tally, choose_method(match.style))
 
 
 def competition_score(style_id, games, rules=None):

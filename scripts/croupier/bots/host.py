@@ -17,7 +17,7 @@ from pydantic_core import from_json, to_json
 
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
-from gamecore.runner.host_settings import BREAK_AT_MOVE, CORES, TERMINAL
+from gamecore.runner.host_settings import BREAK_AT_MOVE, CORES, LUCK_FIELD, TERMINAL
 
 from . import options
 from .driver import Driver
@@ -31,6 +31,7 @@ from .script import become_script
 # In characters, so that an answer fits in a line.
 _MAX_REASON = 1000
 _MAX_TRACEBACK = 1600
+_LUCK_LENGTH = len(LUCK_FIELD) + len(f"{2**31}}}\n")
 _SPENT = {"Spent": True}  # This process can play no other game.
 
 
@@ -75,6 +76,8 @@ class Host:
         if self._break_at_move:
             is_wanted = from_json(line)["MoveNumber"] == self._break_at_move
             sys.breakpointhook = sys.__breakpointhook__ if is_wanted else _pass_by
+        if (at := line.find(LUCK_FIELD, -_LUCK_LENGTH)) >= 0:
+            self._luck.seed(int(line[at + len(LUCK_FIELD) : line.rindex(b"}")]))
         if (move := self._driver.answer(line)) is not None:
             return {"Move": move}
         return {} if self._unload() else _SPENT

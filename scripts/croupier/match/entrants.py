@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from string import ascii_uppercase
 
 from gamecore.errors import CroupierError
 from gamecore.referee.house import HOUSE_BOTS, PREFIX
@@ -15,12 +16,12 @@ from gamecore.runner.programs import CommandProgram, Program
 
 from .spawning import LAUNCHER
 
-SIDES = "AB"
+SIDES = ascii_uppercase
 
 
 @dataclass(frozen=True)
 class Entrant:
-    side: int  # 0 is A, whose score is the one reported.
+    side: int  # 0 is A.
     typed: str
     name: str  # What its opponent and the records call it.
     program: Program | None  # None for a house bot.

@@ -2,16 +2,17 @@
 
 import json
 import shlex
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from gamecore.catalog import GAMES
 from gamecore.runner.faults import FaultKind
 
-from .entrants import SIDES
 from .intervals import FEWEST_PAIRS
+from .judging import NO_BETTER, TOO_CLOSE
 from .saving import record_path
-from .summary import BotSummary, Estimate, FaultSummary, Summary
+from .summary import BotSummary, DuelSummary, Estimate, FaultSummary, Summary
 
 DEEDS: dict[FaultKind, str] = {"crash": "crashed", "timeout": "ran out of time", "illegal_move": "moved illegally"}
 _IDS_SHOWN = 10
@@ -22,48 +23,87 @@ def report(summary: Summary, folder: Path | None) -> Iterator[str]:
     yield from _faults(summary)
     title = GAMES[summary.game].title
     yield f"{title}, style {summary.game_style_id}: {summary.games} games, seed {summary.seed}"
+    yield from _duel(summary) if isinstance(summary, DuelSummary) else _table(summary)
+    yield from _verdict(summary)
+    yield ""
+    yield f"Decision times, against a clock of {summary.move_time_ms:,} ms:"
+    for bot in sorted(summary.ranking, key=lambda bot: bot.side):
+        yield f"  {bot.side}  {_times(bot, summary.move_time_ms)}"
+    if folder:
+        yield ""
+        yield f"The games are saved in {folder}.{' The same command resumes the match.' * bool(summary.stopped)}"
+        scores = summary.scores if isinstance(summary, DuelSummary) else []
+        if lost := [game_id for game_id, score in enumerate(scores, start=1) if score == 0]:
+            yield f"A lost {_games(lost)}. To see why: croupier replay {shlex.quote(str(record_path(folder, lost[0])))}"
+
+
+def _duel(summary: DuelSummary) -> Iterator[str]:
     width = max(len(summary.a.bot), len(summary.b.bot))
-    for side, bot in zip(SIDES, (summary.a, summary.b), strict=True):
+    for side, bot in ("A", summary.a), ("B", summary.b):
         yield f"  {side}  {bot.bot:{width}}  won {bot.wins}"
     if summary.draws:
         yield f"     {'':{width}}  drawn {summary.draws}"
     yield ""
     yield f"A's score: {_estimate(summary.score, '.1%')}"
-    if summary.big_blinds_per_100:
+    if summary.big_blinds_per_100 and summary.adjusted:
         yield f"A's big blinds per 100 hands: {_estimate(summary.big_blinds_per_100, '+.1f')}"
-    yield from _verdict(summary)
+        yield f"With the cards' luck removed: {_estimate(summary.adjusted, '+.1f')}"
+
+
+def _table(summary: Summary) -> Iterator[str]:
+    rows = [["", "", "Bot", "Score", "Big blinds per 100, less luck" * bool(summary.ranking[0].adjusted), ""]]
+    for place, bot in enumerate(summary.ranking, start=1):
+        remarks = ["the yardstick"] * bot.is_yardstick + ["clearly behind"] * bot.is_behind
+        figures = _cell(bot.score, ".1%"), _cell(bot.adjusted, "+.1f")
+        rows.append([f"{place:>2}", bot.side, bot.bot, *figures, ", ".join(remarks)])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     yield ""
-    yield f"Decision times, against a clock of {summary.move_time_ms:,} ms:"
-    for side, bot in zip(SIDES, (summary.a, summary.b), strict=True):
-        yield f"  {side}  {_times(bot, summary.move_time_ms)}"
-    if folder:
-        yield ""
-        yield f"The games are saved in {folder}."
-        if lost := [game_id for game_id, score in enumerate(summary.scores, start=1) if score == 0]:
-            yield f"A lost {_games(lost)}. To see why: croupier replay {shlex.quote(str(record_path(folder, lost[0])))}"
+    for row in rows:
+        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width).rstrip()
+    yield ""
+    yield "The intervals are widened for the number of bots, so that they all hold together 95% of the time."
+
+
+def _cell(estimate: Estimate | None, form: str) -> str:
+    if estimate is None:
+        return ""
+    interval = "" if estimate.low == estimate.high else f" ({estimate.low:{form}} to {estimate.high:{form}})"
+    return f"{format(estimate.value, form):>6}{interval}"
 
 
 def _verdict(summary: Summary) -> Iterator[str]:
-    pairs = summary.games // 2
-    repeats = summary.distinct_pairs < pairs
-    if summary.verdict != "TOO_CLOSE":
-        yield f"Verdict: {summary.verdict} ({(summary.a if summary.verdict == 'A' else summary.b).bot}) is stronger."
-    elif repeats:
-        yield "Verdict: too close to call."
-    elif pairs < FEWEST_PAIRS:
-        yield f"Verdict: too close to call. It takes at least {2 * FEWEST_PAIRS} games."
-    else:
-        yield f"Verdict: too close to call. --games {4 * summary.games} would narrow the interval by about half."
-    if repeats:
+    pairs = summary.games // (2 * len(summary.pairings))
+    yield f"Verdict{' on chips' * (summary.judged_on == 'Adjusted')}: {_finding(summary, pairs)}"
+    if summary.distinct_pairs < pairs:
         yield (
             f"The bots repeated their games, so the interval counts {summary.distinct_pairs} of the {pairs} pairs. "
             "Some randomness in a bot's moves would vary them."
         )
-    for side in SIDES:
-        if forfeits := sum(fault.lost and fault.side == side for fault in summary.faults):
-            yield f"{side} lost {forfeits} of the games by the faults above."
+    for side, forfeits in sorted(Counter(fault.side for fault in summary.faults if fault.lost).items()):
+        yield f"{side} lost {forfeits} of the games by the faults above."
     if summary.stopped:
         yield f"The match stopped early: {summary.stopped}"
+
+
+def _finding(summary: Summary, pairs: int) -> str:
+    first, is_duel = summary.ranking[0], isinstance(summary, DuelSummary)
+    leader = f"{first.side} ({first.bot})"
+    if summary.verdict == NO_BETTER:
+        assert summary.margin
+        on_chips = summary.judged_on == "Adjusted"
+        margin = f"{summary.margin:g} big blinds per 100" if on_chips else f"{100 * summary.margin:g} points of score"
+        return f"A is no better than B by {margin}." if is_duel else f"no bot is better than {leader} by {margin}."
+    if summary.verdict != TOO_CLOSE:
+        return f"{leader} is {'stronger' if is_duel else 'the strongest'}."
+    contenders = sorted(bot.side for bot in summary.ranking if not bot.is_behind)
+    close = "too close to call." if is_duel else f"too close to call between {', '.join(contenders)}."
+    if summary.distinct_pairs < pairs:
+        return close
+    if pairs < FEWEST_PAIRS:
+        return f"{close} It takes at least {2 * FEWEST_PAIRS} games."
+    if summary.games_needed:
+        return f"{close} If the edge is as it looks, about --games {summary.games_needed} would settle it."
+    return f"{close} No edge shows yet. --games {8 * pairs} would narrow the interval by about half."
 
 
 def _faults(summary: Summary) -> Iterator[str]:
@@ -72,9 +112,9 @@ def _faults(summary: Summary) -> Iterator[str]:
     for fault in summary.faults:
         groups.setdefault((fault.side, fault.kind, fault.lost), []).append(fault)
     for (side, kind, lost), faults in groups.items():
-        first, bot = faults[0], summary.a if side == "A" else summary.b
+        first = faults[0]
         when = "and lost" if lost else "after the end of"
-        yield f"{side} ({bot.bot}) {DEEDS[kind]} {when} {_games([fault.game_id for fault in faults])}."
+        yield f"{side} ({first.bot}) {DEEDS[kind]} {when} {_games([fault.game_id for fault in faults])}."
         yield f"  In game {first.game_id}: {first.reason}"
         if first.view:
             yield f"  The view was: {json.dumps(first.view)}"

@@ -3,19 +3,20 @@
 import hashlib
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain
-from types import ModuleType
 from typing import Any, NamedTuple
 
 from gamecore.catalog import GAMES
+from gamecore.kit.measuring import Winnings
 from gamecore.kit.outcome import points_of
+from gamecore.kit.state import AnyState
 from gamecore.kit.style import Style
 from gamecore.referee.game import Game, Terms, fingerprint
 from gamecore.runner.faults import ArenaFault, FaultKind
 from gamecore.runner.whole_game import Contestant, play_whole_game
 
-from .entrants import Entrant, player_of
+from .entrants import player_of
+from .lineup import Lineup
 
 _FAULT_OUTPUT_LENGTH = 2000
 _REPLAYS = 2
@@ -23,7 +24,7 @@ _REPLAYS = 2
 
 @dataclass(frozen=True)
 class Match:
-    entrants: tuple[Entrant, Entrant]
+    lineup: Lineup
     style: Style
     seed: int
 
@@ -39,16 +40,17 @@ class Incident(NamedTuple):
 
 
 class Result(NamedTuple):
+    """For the first side of the game's pairing."""
+
     game_id: int
-    score: float  # A's: 1, 0.5 or 0.
+    score: float  # 1, 0.5 or 0.
     course: int  # Equal for games with the same moves.
-    big_blinds: float  # What A won, in a game with blinds...
-    hands: int  # ...over this many finished deals.
+    winnings: Winnings  # In a game with blinds.
     incidents: tuple[Incident, ...]
 
 
 class PlayedGame(NamedTuple):
-    """The times and outputs are by side, not by seat."""
+    """The times and outputs are in the order of the pairing, not of the seats."""
 
     result: Result
     times_ms: tuple[list[float], ...]
@@ -64,30 +66,33 @@ def play_game(match: Match, recorded: bool, game_id: int) -> PlayedGame:
 
 
 def _play_once(match: Match, recorded: bool, game_id: int) -> PlayedGame:
-    """Games 1 and 2 share a seed, as do 3 and 4, and so on. A has the first seat in the odd ones."""
+    """A round's games share a seed. A pairing's first side has the first seat in the odd ones."""
     style, spec = match.style, GAMES[match.style.game]
-    seat_of_a, order = (0, 1) if game_id % 2 else (1, -1)
+    sides, states = match.lineup.pairing_of(game_id), list[AnyState]()
+    entrants = [match.lineup.entrants[side] for side in sides]
+    seat, order = (0, 1) if game_id % 2 else (1, -1)
     game, by_seat = play_whole_game(
         game_id,
-        [Contestant(each.name, player_of(each) if each.program else None) for each in match.entrants[::order]],
+        [Contestant(each.name, player_of(each) if each.program else None) for each in entrants[::order]],
         Terms(style.move_time_ms, style.id),
         spec,
         spec.rules_of(style.rules),
-        hashlib.sha256(f"croupier/match/{match.seed}/{(game_id + 1) // 2}".encode()).hexdigest(),
+        hashlib.sha256(f"croupier/match/{match.seed}/{match.lineup.round_of(game_id)}".encode()).hexdigest(),
+        watch=states.append if spec.measuring else None,
     )
     assert game.ending
     by_side = by_seat[::order]
-    measuring = _measuring(style.game)
-    big_blinds, hands = measuring.big_blinds_won(game.state, seat_of_a) if measuring else (0, 0)
+    moves = [played.move for played in game.recent_moves]
     result = Result(
         game_id=game_id,
-        score=points_of(game.ending.ranks, seat_of_a),
-        course=fingerprint(tuple(chain.from_iterable([played.move for played in game.recent_moves]))),
-        big_blinds=big_blinds,
-        hands=hands,
+        score=points_of(game.ending.ranks, seat),
+        course=fingerprint(tuple(chain.from_iterable(moves))),
+        winnings=spec.measuring.winnings(zip(states, moves, strict=True), game.state, seat)
+        if spec.measuring
+        else Winnings(),
         incidents=tuple(
             Incident(game_id, side, *conduct.fault, conduct.output[-_FAULT_OUTPUT_LENGTH:])
-            for side, conduct in enumerate(by_side)
+            for side, conduct in zip(sides, by_side, strict=True)
             if conduct.fault
         ),
     )
@@ -97,11 +102,6 @@ def _play_once(match: Match, recorded: bool, game_id: int) -> PlayedGame:
         outputs=tuple(conduct.output for conduct in by_side),
         record=_record(game) if recorded else None,
     )
-
-
-@cache
-def _measuring(game: str) -> ModuleType | None:
-    return GAMES[game].optional_part("measuring")
 
 
 def _record(game: Game) -> str:

@@ -2,75 +2,130 @@
 
 import os
 import secrets
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
+from croupier.text import counted
 from gamecore.catalog import GAMES, game_named
 from gamecore.errors import CroupierError
 
-from . import saving
 from .choosing import KnownStyles, choose_style
-from .entrants import game_of, read_entrant
+from .entrants import game_of
+from .judging import TOO_CLOSE, Judgement, Method, choose_method
+from .lineup import read_lineup
 from .pool import Pool
 from .progress import Progress, note
-from .results import Match, play_game
-from .summary import Summary, Tally
+from .results import Match, PlayedGame, play_game
+from .saving import SavedGames, saved_games
+from .summary import Summary, summarize
+from .tally import Tally
 
 MAX_DEFAULT_JOBS = 8
+MAX_DEFAULT_PROCESSES = 64  # Each job keeps one for each bot.
 TIMEOUTS_IN_A_ROW = 10
+UNTIL_CLEAR_CAP = 25  # Times the usual number of games.
 INTERRUPTED = "it was interrupted."
+_GROWTH_BETWEEN_LOOKS = 1.03  # A look goes through every game, so a long match can't afford one for each round.
 
 
 def run_match(
-    a: str,
-    b: str,
-    *,
+    *bots: str,
+    sweeps: Sequence[str] = (),
+    gauntlet: bool = False,
     game: str | None = None,
     style_id: int | None = None,
     styles_file: Path | None = None,
     games: int | None = None,
+    until_clear: bool = False,
+    margin: str | None = None,
     jobs: int | None = None,
     seed: int | None = None,
     folder: Path | None = None,
     every_fault: bool = True,
 ) -> Summary:
-    """Without `every_fault`, the summary has only the first fault of each kind in full."""
+    """`games` are for each pairing. Without `every_fault`, only the first fault of each kind is given in full."""
     if os.name != "posix":
         raise CroupierError("A match needs Linux or macOS. On Windows, run it under WSL.")
-    entrants = read_entrant(0, a), read_entrant(1, b)
+    lineup = read_lineup(bots, sweeps, gauntlet=gauntlet)
     named_games = {} if game is None else {"--game": game_named(game).name}
     styles = KnownStyles(styles_file)
     if games and games % 2:
         games += 1
         note(f"Games are played in pairs, so there will be {games}.")
-    jobs = jobs or min(os.cpu_count() or 1, MAX_DEFAULT_JOBS)
-    with Pool(min(jobs, games or jobs)) as pool:
-        naming = [entrant for entrant in entrants if entrant.names_its_game]
+    jobs = jobs or min(os.cpu_count() or 1, MAX_DEFAULT_JOBS, MAX_DEFAULT_PROCESSES // len(lineup.entrants))
+    with Pool(min(jobs, (games or jobs) * len(lineup.pairings))) as pool:
+        naming = [entrant for entrant in lineup.entrants if entrant.names_its_game]
         named_games |= zip((entrant.typed for entrant in naming), list(pool.map(game_of, naming)), strict=True)
         style = choose_style(styles, style_id, named_games)
-        if folder:
-            saving.prepare(folder)
-        match = Match(entrants, style, secrets.randbelow(10**9) if seed is None else seed)
-        return _play(pool, Tally(match, every_fault), games or GAMES[style.game].match_games, folder)
+        method = choose_method(style, until_clear=until_clear, margin=margin)
+        games = games or GAMES[style.game].match_games * (UNTIL_CLEAR_CAP if until_clear else 1)
+        match = Match(lineup, style, secrets.randbelow(10**9) if seed is None else seed)
+        with saved_games(folder, match, any_seed=seed is None) if folder else nullcontext() as saved:
+            tally = Tally(saved.match if saved else match, every_fault)
+            return _Run(tally, method, games * len(lineup.pairings)).play(pool, saved)
 
 
-def _play(pool: Pool, tally: Tally, games: int, folder: Path | None) -> Summary:
-    match, timeouts_in_a_row = tally.match, 0
-    note(f"Playing {games} games of style {match.style.id} with --seed {match.seed}.")
-    try:
-        with Progress(match, games) as progress:
-            for played in pool.map(partial(play_game, match, folder is not None), range(1, games + 1)):
+class _Run:
+    def __init__(self, tally: Tally, method: Method, games: int) -> None:
+        self._tally = tally
+        self._method = method
+        self._games = games
+        self._next_look = 1.0  # In rounds.
+        self._timeouts_in_a_row: Counter[int] = Counter()  # In each side's games.
+
+    def play(self, pool: Pool, saved: SavedGames | None) -> Summary:
+        try:
+            stopped = None if saved and self._resume(saved) else self._play_on(pool, saved)
+        except KeyboardInterrupt:
+            if not self._tally.rounds:
+                raise
+            stopped = INTERRUPTED
+        return summarize(self._tally, self._method, stopped)
+
+    def _resume(self, saved: SavedGames) -> bool:
+        """Whether the saved games are enough."""
+        for played in saved.earlier():
+            self._tally.add(played)
+            if played.result.game_id == self._games or self._is_clear():
+                note(f"No game is played: the result is of the {played.result.game_id:,} saved in {saved.folder}.")
+                return True
+        if self._tally.scores:
+            note(f"Resuming after the {counted(len(self._tally.scores), 'game')} saved in {saved.folder}.")
+        return False
+
+    def _play_on(self, pool: Pool, saved: SavedGames | None) -> str | None:
+        """Returns why it gave up, if it did."""
+        tally, match, games = self._tally, self._tally.match, self._games
+        up_to = "up to " * self._method.is_sequential
+        note(f"Playing {up_to}{games} games of style {match.style.id} with --seed {match.seed}.")
+        with Progress(match, games, tally.scores) as progress:
+            for played in pool.map(partial(play_game, match, bool(saved)), range(len(tally.scores) + 1, games + 1)):
+                if saved:
+                    saved.save(played)
                 tally.add(played)
-                if folder:
-                    saving.save(folder, played)
                 progress.advance(played)
-                timed_out = any(incident.kind == "timeout" for incident in played.result.incidents)
-                timeouts_in_a_row = timeouts_in_a_row + 1 if timed_out else 0
-                # The rest of the match would be one long wait.
-                if timeouts_in_a_row >= TIMEOUTS_IN_A_ROW and tally.games < games and tally.games % 2 == 0:
-                    return tally.summary(f"a bot ran out of time in {TIMEOUTS_IN_A_ROW} games in a row.")
-    except KeyboardInterrupt:
-        if tally.games < 2:
-            raise
-        return tally.summary(INTERRUPTED)
-    return tally.summary()
+                if self._is_clear():
+                    break
+                if self._keeps_timing_out(played) and self._is_between_rounds and played.result.game_id < games:
+                    return f"a bot ran out of time in {TIMEOUTS_IN_A_ROW} games in a row."
+        return None
+
+    @property
+    def _is_between_rounds(self) -> bool:
+        return len(self._tally.scores) % self._tally.match.lineup.games_a_round == 0
+
+    def _is_clear(self) -> bool:
+        if not (self._method.is_sequential and self._is_between_rounds and self._tally.rounds >= self._next_look):
+            return False
+        self._next_look = self._tally.rounds * _GROWTH_BETWEEN_LOOKS
+        return Judgement(self._tally, self._method).verdict != TOO_CLOSE
+
+    def _keeps_timing_out(self, played: PlayedGame) -> bool:
+        """The rest of the match would then be one long wait."""
+        timed_out = any(incident.kind == "timeout" for incident in played.result.incidents)
+        for side in self._tally.match.lineup.pairing_of(played.result.game_id):
+            self._timeouts_in_a_row[side] = self._timeouts_in_a_row[side] + 1 if timed_out else 0
+        return max(self._timeouts_in_a_row.values()) >= TIMEOUTS_IN_A_ROW

@@ -1,33 +1,135 @@
-"""The folder that `--save` fills."""
+"""The folder that `--save` fills, from which a match can be resumed."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from gamecore.errors import CroupierError
+from gamecore.kit.validation import adapter
 
 from .entrants import SIDES
-from .results import PlayedGame
+from .results import Match, PlayedGame
+
+# A line of JSON that says what is played, then one for each game. Commands that read records pass over this name.
+JOURNAL = "match.journal"
 
 
 def record_path(folder: Path, game_id: int) -> Path:
     return folder / f"game-{game_id}.json"
 
 
-def prepare(folder: Path) -> None:
-    if any(folder.glob("game-*.json")):
-        raise CroupierError(f"{folder} already holds saved games. Delete them, or give --save another folder.")
+class SavedGames:
+    def __init__(self, folder: Path, journal: BinaryIO, match: Match) -> None:
+        self.folder = folder
+        self.match = match
+        self._journal = journal
+
+    def earlier(self) -> Iterator[PlayedGame]:
+        """Those of an earlier run. Once they have all been read, `save` goes on from the last that is whole."""
+        with _explained(self.folder):
+            end = self._journal.tell()
+            for game_id, line in enumerate(self._journal, start=1):
+                if not (played := _read_game(line)) or not _is_whole(record_path(self.folder, game_id)):
+                    break
+                end += len(line)
+                yield played
+            self._journal.truncate(end)
+
+    def save(self, played: PlayedGame) -> None:
+        game_id = played.result.game_id
+        path = record_path(self.folder, game_id)
+        times_ms = [[float(f"{ms:.3g}") for ms in times] for times in played.times_ms]
+        with _explained(self.folder):
+            for side, output in zip(self.match.lineup.pairing_of(game_id), played.outputs, strict=True):
+                if output:
+                    path.with_suffix(f".{SIDES[side]}.log").write_text(output, encoding="utf-8")
+            # Renamed into place, so that an interruption leaves no half of a record.
+            partial = self.folder / ".partial"
+            partial.write_text(f"{played.record}\n", encoding="utf-8")
+            partial.replace(path)
+            _write_line(self._journal, [played.result, times_ms, [], None])
+
+
+@contextmanager
+def saved_games(folder: Path, match: Match, *, any_seed: bool) -> Iterator[SavedGames]:
+    """With `any_seed`, a match that is resumed keeps its own. Raises CroupierError for another match's folder."""
+    import fcntl  # Windows has none, and must get as far as being told so.
+
+    has_games = any(folder.glob("game-*.json"))
+    if has_games and not (folder / JOURNAL).is_file():
+        raise _taken(folder, "")
     with _explained(folder):
         folder.mkdir(parents=True, exist_ok=True)
+        journal = (folder / JOURNAL).open("a+b")
+    with journal:
+        with _explained(folder):
+            try:
+                fcntl.flock(journal, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise CroupierError(f"Another match is saving in {folder}. Give --save another folder.") from None
+            if has_games:
+                journal.seek(0)
+                match = _resumed(folder, journal.readline(), match, any_seed)
+            else:
+                journal.truncate(0)
+                _write_line(journal, _heading(match))
+        yield SavedGames(folder, journal, match)
 
 
-def save(folder: Path, played: PlayedGame) -> None:
-    path = record_path(folder, played.result.game_id)
-    with _explained(folder):
-        path.write_text(f"{played.record}\n", encoding="utf-8")
-        for side, output in zip(SIDES, played.outputs, strict=True):
-            if output:
-                path.with_suffix(f".{side}.log").write_text(output, encoding="utf-8")
+def _heading(match: Match) -> dict[str, Any]:
+    from .digests import digest_of  # Only `--save` needs it.
+
+    entrants = match.lineup.entrants
+    return {
+        "bots": [each.name for each in entrants],
+        "digests": [digest_of(each.program) for each in entrants],
+        "pairings": [list(pairing) for pairing in match.lineup.pairings],
+        "style": asdict(match.style),
+        "seed": match.seed,
+    }
+
+
+def _resumed(folder: Path, line: bytes, match: Match, any_seed: bool) -> Match:
+    now = json.loads(json.dumps(_heading(match)))
+    try:
+        then = json.loads(line)
+        bots, digests, pairings, style, seed = (then[key] for key in now)
+    except (ValueError, KeyError, TypeError):
+        raise _taken(folder, "") from None
+    if (bots, pairings) != (now["bots"], now["pairings"]):
+        raise _taken(folder, " of other bots or pairings")
+    for entrant, saved, present in zip(match.lineup.entrants, digests, now["digests"], strict=True):
+        if saved != present:
+            raise _taken(folder, f" in which {entrant.label} had other code or options")
+    if style != now["style"]:
+        raise _taken(folder, " in another style")
+    if seed != match.seed and not any_seed:
+        raise _taken(folder, f" with --seed {seed}")
+    return replace(match, seed=seed)
+
+
+def _read_game(line: bytes) -> PlayedGame | None:
+    try:
+        return adapter(PlayedGame).validate_python(json.loads(line)) if line.endswith(b"\n") else None
+    except ValueError:
+        return None
+
+
+def _is_whole(record: Path) -> bool:
+    """A power cut can leave one empty."""
+    return record.is_file() and record.stat().st_size > 0
+
+
+def _write_line(journal: BinaryIO, value: object) -> None:
+    journal.write(f"{json.dumps(value, separators=(',', ':'))}\n".encode())
+    journal.flush()
+
+
+def _taken(folder: Path, which: str) -> CroupierError:
+    return CroupierError(f"{folder} already holds saved games{which}. Delete them, or give --save another folder.")
 
 
 @contextmanager

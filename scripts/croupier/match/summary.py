@@ -1,23 +1,17 @@
-"""What a match has shown so far. The models are what `--json` prints."""
+"""A match's result, as `--json` prints it."""
 
-from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from math import ceil
-from statistics import fmean
-from typing import Any, Literal, TypeVar
+from math import ceil, isfinite
+from typing import Any, Literal
 
-from gamecore.catalog import GAMES
 from gamecore.kit.wire import PascalModel
 from gamecore.runner.faults import FaultKind
 
 from .entrants import SIDES
-from .intervals import rate_interval, score_interval
-from .results import Incident, Match, PlayedGame
-
-NumberT = TypeVar("NumberT", int, float)
+from .judging import Judgement, Measured, Method
+from .tally import Evidence, Tally
 
 
 class Estimate(PascalModel):
@@ -39,9 +33,27 @@ class BotSummary(PascalModel):
     times: Times | None
 
 
+class Estimates(PascalModel):
+    score: Estimate
+    big_blinds_per_100: Estimate | None
+    adjusted: Estimate | None
+
+
+class Ranked(Estimates, BotSummary):
+    side: str
+    is_behind: bool  # Clearly, of the first in the ranking.
+    is_yardstick: bool
+
+
+class PairingSummary(Estimates):
+    bot: str
+    opponent: str
+
+
 class FaultSummary(PascalModel):
     game_id: int
     side: str
+    bot: str
     kind: FaultKind
     reason: str
     lost: bool
@@ -56,90 +68,90 @@ class Summary(PascalModel):
     seed: int
     games: int
     distinct_pairs: int
-    a: BotSummary
-    b: BotSummary
     draws: int
-    score: Estimate
-    big_blinds_per_100: Estimate | None
-    verdict: Literal["A", "B", "TOO_CLOSE"]
+    verdict: str
+    judged_on: Literal["Score", "Adjusted"]
+    margin: float | None
+    games_needed: int | None
     stopped: str | None
-    scores: list[float]
+    ranking: list[Ranked]
+    pairings: list[PairingSummary]
     faults: list[FaultSummary]
 
 
-class Tally:
-    """Keeps a few numbers of each game. Without `every_fault`, only the first of each kind is kept in full."""
+class DuelSummary(Estimates, Summary):
+    """Of two bots. The estimates are A's."""
 
-    def __init__(self, match: Match, every_fault: bool = True) -> None:
-        self.match = match
-        self._every_fault = every_fault
-        self._scores, self._big_blinds, self._hands, self._courses = array("f"), array("d"), array("L"), array("L")
-        self._incidents: list[Incident] = []
-        self._kinds_seen: set[tuple[int, FaultKind, bool]] = set()
-        self._times_ms: list[Counter[str]] = [Counter(), Counter()]  # Rounded, so that there are only so many.
-
-    @property
-    def games(self) -> int:
-        return len(self._scores)
-
-    def add(self, played: PlayedGame) -> None:
-        result = played.result
-        self._big_blinds.append(result.big_blinds)
-        self._hands.append(result.hands)
-        self._courses.append(result.course)
-        for incident in result.incidents:
-            kind = incident.side, incident.kind, incident.lost
-            in_full = self._every_fault or kind not in self._kinds_seen
-            self._kinds_seen.add(kind)
-            self._incidents.append(incident if in_full else incident._replace(reason="", view=None, output=""))
-        for total, times in zip(self._times_ms, played.times_ms, strict=True):
-            total.update(map("{:.3g}".format, times))
-        self._scores.append(result.score)  # Last, as it makes the game count, and Ctrl-C may come at any line.
-
-    def summary(self, stopped: str | None = None) -> Summary:
-        """Of the whole pairs, of which there must be one."""
-        match, games = self.match, self.games - self.games % 2
-        scores = self._scores[:games].tolist()
-
-        def pairs(values: Sequence[NumberT]) -> Iterator[tuple[NumberT, NumberT]]:
-            return zip(values[:games:2], values[1:games:2], strict=True)
-
-        # With no cards or dice, a pair that repeats another move for move is no new evidence.
-        distinct = games // 2 if GAMES[match.style.game].has_chance else len(set(pairs(self._courses)))
-        low, high = score_interval([sum(pair) / 2 for pair in pairs(scores)], distinct)
-        won, hands = [100 * sum(pair) for pair in pairs(self._big_blinds)], [sum(pair) for pair in pairs(self._hands)]
-        a, b = (
-            BotSummary(bot=entrant.typed, wins=scores.count(1 - side), times=_times(self._times_ms[side]))
-            for side, entrant in enumerate(match.entrants)
-        )
-        return Summary(
-            game=match.style.game,
-            game_style_id=match.style.id,
-            move_time_ms=match.style.move_time_ms,
-            seed=match.seed,
-            games=games,
-            distinct_pairs=distinct,
-            a=a,
-            b=b,
-            draws=scores.count(0.5),
-            score=Estimate(value=fmean(scores), low=low, high=high),
-            big_blinds_per_100=_win_rate(won, hands),
-            verdict="A" if low > 0.5 else "B" if high < 0.5 else "TOO_CLOSE",
-            stopped=stopped,
-            scores=scores,
-            faults=[
-                FaultSummary.model_validate(incident._asdict() | {"side": SIDES[incident.side]})
-                for incident in self._incidents
-                if incident.game_id <= games
-            ],
-        )
+    a: BotSummary
+    b: BotSummary
+    scores: list[float]
 
 
-def _win_rate(won: list[float], hands: list[int]) -> Estimate | None:
-    if not any(hands):
+def summarize(tally: Tally, method: Method, stopped: str | None = None) -> Summary:
+    """Of the whole rounds, of which there must be one."""
+    match, judgement = tally.match, Judgement(tally, method)
+    entrants, scores = match.lineup.entrants, tally.scores[: tally.rounds * match.lineup.games_a_round]
+    bots = [
+        BotSummary(bot=each.typed, wins=tally.wins(each.side), times=_times(tally.times_ms[each.side]))
+        for each in entrants
+    ]
+    summary = Summary(
+        game=match.style.game,
+        game_style_id=match.style.id,
+        move_time_ms=match.style.move_time_ms,
+        seed=match.seed,
+        games=len(scores),
+        distinct_pairs=judgement.evidence[judgement.ranking[0]].distinct,
+        draws=scores.count(0.5),
+        verdict=judgement.verdict,
+        judged_on="Adjusted" if method.on_chips else "Score",
+        margin=method.margin,
+        games_needed=judgement.games_needed,
+        stopped=stopped,
+        ranking=[_ranked(judgement, side, bots[side]) for side in judgement.ranking],
+        pairings=[
+            PairingSummary(
+                bot=entrants[side].typed,
+                opponent=entrants[other].typed,
+                **_estimates(judgement, tally.evidence(side, only=(side, other))),
+            )
+            for side, other in match.lineup.pairings
+        ],
+        faults=[
+            FaultSummary.model_validate(each._asdict() | {"side": SIDES[each.side], "bot": entrants[each.side].typed})
+            for each in tally.incidents
+            if each.game_id <= len(scores)
+        ],
+    )
+    if len(entrants) > 2:
+        return summary
+    estimates = _estimates(judgement, judgement.evidence[0])
+    return DuelSummary(**dict(summary), **estimates, a=bots[0], b=bots[1], scores=scores.tolist())
+
+
+def _ranked(judgement: Judgement, side: int, bot: BotSummary) -> Ranked:
+    estimates, lead = _estimates(judgement, judgement.evidence[side]), judgement.leads.get(side)
+    if is_yardstick := side == judgement.yardstick:
+        for name, estimate in estimates.items():
+            even = 0.5 if name == "score" else 0
+            estimates[name] = estimate and Estimate(value=even, low=even, high=even)
+    is_behind = lead is not None and lead.low > 0
+    return Ranked(**dict(bot), **estimates, side=SIDES[side], is_behind=is_behind, is_yardstick=is_yardstick)
+
+
+def _estimates(judgement: Judgement, evidence: Evidence) -> dict[str, Any]:
+    return {
+        "score": _estimate(judgement.score(evidence)),
+        "big_blinds_per_100": _estimate(judgement.won(evidence)),
+        "adjusted": _estimate(judgement.adjusted(evidence)),
+    }
+
+
+def _estimate(measured: Measured | None) -> Estimate | None:
+    if measured is None:
         return None
-    low, high = rate_interval(won, hands) or (None, None)
-    return Estimate(value=sum(won) / sum(hands), low=low, high=high)
+    value, low, high = measured
+    return Estimate(value=value, low=low, high=high) if isfinite(low) else Estimate(value=value, low=None, high=None)
 
 
 def _times(counts: Counter[str]) -> Times | None:

@@ -9,7 +9,7 @@ from math import inf
 from typing import Self
 
 from gamecore.errors import CroupierError
-from gamecore.kit.state import Move
+from gamecore.kit.state import AnyState, Move
 from gamecore.kit.wire import Unreadable
 from gamecore.referee.record import Record
 from gamecore.referee.wire import read_move
@@ -20,18 +20,16 @@ from gamecore.runner.players import begin_or_refuse, luck_of, player_for
 from gamecore.runner.programs import Program, PythonProgram
 from gamecore.runner.terminal import launch_at_terminal
 
-from .replaying import with_seed
-
 _DOUBLE_PRESS_S = 1
 
 
 class DebuggedBot:
     """`breakpoint()` stops in the seat's move of the given number, and in no earlier one."""
 
-    def __init__(self, program: Program, record: Record, seat: int, move_number: int) -> None:
+    def __init__(self, program: Program, record: Record, state: AnyState, seat: int, move_number: int) -> None:
         self._program = program
         self._game = record.game
-        self._luck = luck_of(with_seed(record)[1], record.game_id, seat)
+        self._luck = luck_of(state, record.game_id, seat)
         self._move_number = move_number
         self._is_python = isinstance(program, PythonProgram)
         # A Python bot may be stopped in a debugger. Any other that is silent for so long has probably not flushed.

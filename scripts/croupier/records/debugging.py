@@ -17,6 +17,7 @@ from gamecore.referee.record import Record
 from gamecore.referee.updates import SeatUpdate
 from gamecore.referee.wire import game_state_json
 from gamecore.runner.faults import Fault
+from gamecore.runner.players import with_luck
 from gamecore.runner.programs import Program
 
 from .debugged_bot import DebuggedBot
@@ -44,7 +45,7 @@ def ask_again(record: Record, program: Program, number: int, seat: str | None) -
     decisions = _decisions(steps)
     decision = _chosen(record, decisions, number, seat)
     *earlier, last = turns = _turns(record, steps, [each for each in decisions if each.seat == decision.seat], decision)
-    with DebuggedBot(program, record, decision.seat, len(turns)) as bot:
+    with DebuggedBot(program, record, last.state, decision.seat, len(turns)) as bot:
         unshown, remark = _lead_up(bot, earlier, last)
         name = printable(record.players[decision.seat])
         yield f"Move {decision.number} of game {record.game_id}: move {len(turns)} of {name} (seat {decision.seat})."
@@ -52,7 +53,7 @@ def ask_again(record: Record, program: Program, number: int, seat: str | None) -
         if remark:
             yield remark
         try:
-            move = bot.move(_line(unshown))
+            move = bot.move(_line(unshown, last))
         except Fault as fault:
             raise CroupierError(f"{printable(fault.naming(program.shown))}\n{fault.traceback}".rstrip()) from None
     yield f"In the game: {'a forfeit' if decision.move is None else _spelled(record, decision.move)}"
@@ -64,7 +65,7 @@ def _lead_up(bot: DebuggedBot, earlier: list[Turn], last: Turn) -> tuple[list[Se
     differing = []
     for turn in earlier:
         try:
-            move = bot.move(_line(turn.shown))
+            move = bot.move(_line(turn.shown, turn))
         except Fault as fault:
             bot.restart()
             passed = [update._replace(is_mover=False) for each in earlier for update in each.shown]
@@ -155,9 +156,9 @@ def _state(update: SeatUpdate) -> dict[str, Any]:
     return state
 
 
-def _line(shown: list[SeatUpdate]) -> bytes:
+def _line(shown: list[SeatUpdate], turn: Turn) -> bytes:
     *earlier, state = map(_state, shown)
-    return to_json(state | {"Earlier": earlier})
+    return with_luck(to_json(state | {"Earlier": earlier}), turn.state, turn.decision.seat)
 
 
 def _verdict(record: Record, turn: Turn, move: Move) -> str:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, cast
 if TYPE_CHECKING:
     from .game_wire import WireGame
     from .lab import Lab
+    from .measuring import Measuring
     from .state import AnyState
     from .style import Style
 
@@ -29,6 +30,7 @@ class GameSpec:
     checks.py    `CHECKS`, what `croupier check-game` must be told
     lab.py       optional: a `Lab`, for `croupier.imagine` and `croupier.rl`
     review.py    optional: what each deal cost a seat, as `kit.review` says
+    measuring.py optional: the big blinds that `croupier match` reports, as `kit.measuring` says
     page.js      optional: it draws the game on the page, and drawing.py may then have `draw_step` alone
     """
 
@@ -64,6 +66,10 @@ class GameSpec:
     @cached_property
     def lab(self) -> "Lab | None":
         return cast("Lab | None", self.optional_part("lab"))
+
+    @cached_property
+    def measuring(self) -> "Measuring | None":
+        return cast("Measuring | None", self.optional_part("measuring"))
 
     @cached_property
     def draw_view(self) -> Callable[[Any, Sequence[str]], str] | None:

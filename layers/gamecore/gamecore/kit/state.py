@@ -76,6 +76,13 @@ class State(ABC, Generic[RulesT, MoveT, ViewT]):
         """Whether the seat has as good as lost this running game. Leaving it early then denies nobody a rating."""
         return False
 
+    def decision(self, seat: int) -> str | None:
+        """In a duplicate game, a name for the seat's next decision that doesn't depend on how earlier deals went.
+
+        It seeds the bot's randomness, so both games of a pair get the same. A game asks no two with one name.
+        """
+        return None
+
     def resume(self) -> Self | None:
         """The next state if this one is an interlude: one that is only there to be seen, such as a showdown."""
         return None

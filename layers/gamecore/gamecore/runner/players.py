@@ -10,9 +10,10 @@ from pydantic_core import from_json
 
 from gamecore.errors import CroupierError
 from gamecore.kit.chance import block
+from gamecore.kit.state import AnyState
 
 from .faults import Fault
-from .host_settings import CORES, OPTIONS
+from .host_settings import CORES, LUCK_FIELD, OPTIONS
 from .launch import Launch, Start, launch_plainly
 from .process import BotProcess
 from .programs import MANIFEST, CommandProgram, Program, PythonProgram
@@ -214,9 +215,17 @@ def player_for(
     return CommandPlayer(program, launch)
 
 
-def luck_of(seed: str, game_id: int, seat: int) -> int:
-    """One-way, so that a bot's luck tells it nothing of the cards."""
-    return int.from_bytes(block(seed, f"match/{seat}", game_id)[:8])
+def luck_of(state: AnyState, game_id: int, seat: int) -> int:
+    """For a whole game, and the same in both of a duplicate pair. One-way, so it tells a bot nothing of the cards."""
+    return int.from_bytes(block(state.seed, f"match/{seat}", 0 if state.decision(seat) else game_id)[:8])
+
+
+def with_luck(line: bytes, state: AnyState, seat: int) -> bytes:
+    """In a duplicate game, the line that asks for a move ends with a seed for it, which fits a signed 32 bits."""
+    if not (decision := state.decision(seat)):
+        return line
+    luck = int.from_bytes(block(state.seed, f"match/{seat}/{decision}")[:4]) >> 1
+    return b"%b%b%d}" % (line[:-1], LUCK_FIELD, luck)
 
 
 def begin_or_refuse(player: Player, luck: int, shown: str) -> str | None:

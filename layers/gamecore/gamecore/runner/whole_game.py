@@ -3,14 +3,14 @@
 import json
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gamecore.clock import SystemClock
 from gamecore.kit.spec import GameSpec
-from gamecore.kit.state import IllegalMove, Move
+from gamecore.kit.state import AnyState, IllegalMove, Move
 from gamecore.kit.wire import Unreadable
 from gamecore.referee.game import GRACE_MS, Game, Seat, Terms
 from gamecore.referee.house import house_move
@@ -18,7 +18,7 @@ from gamecore.referee.updates import Reason
 from gamecore.referee.wire import game_state_json, read_move
 
 from .faults import ArenaFault, Fault, FaultKind, refused_move
-from .players import Player, luck_of
+from .players import Player, luck_of, with_luck
 
 _CLOCK = SystemClock()
 # A player gives up on its bot at the deadline. If it comes back this much later, the referee was itself held up.
@@ -61,16 +61,18 @@ def play_whole_game(
     *,
     game_time_ms: int | None = None,
     time_bank_ms: int = 0,
+    watch: Callable[[AnyState], object] | None = None,
 ) -> WholeGame:
     """The bots are asked one at a time, so none thinks on another's clock. A player that faults is stopped.
 
     `game_time_ms` limits all of a bot's moves together, beside the clock of each. Only a player's Fault costs its seat
     the game. Any other exception, such as ArenaFault, stops every player and is raised here: play the game again.
+    `watch` is given the state in which each move was played.
     """
     seats = [Seat(name, "bot" if player else "house", bank_ms=time_bank_ms) for name, player in contestants]
     game = Game.start(game_id, terms, seats, spec.state_type.start(rules, seed, len(seats)), _CLOCK.now())
     try:
-        return _Table(game, contestants, game_time_ms).play()
+        return _Table(game, contestants, game_time_ms, watch).play()
     except BaseException:
         for _, player in contestants:
             if player:
@@ -97,8 +99,15 @@ class _Correspondence:
 
 
 class _Table:
-    def __init__(self, game: Game, contestants: Sequence[Contestant], game_time_ms: int | None) -> None:
+    def __init__(
+        self,
+        game: Game,
+        contestants: Sequence[Contestant],
+        game_time_ms: int | None,
+        watch: Callable[[AnyState], object] | None,
+    ) -> None:
         self._game = game
+        self._watch = watch
         self._game_time_ms = math.inf if game_time_ms is None else game_time_ms
         self._conduct = tuple(Conduct() for _ in contestants)
         # A seat leaves this at its fault.
@@ -108,7 +117,7 @@ class _Table:
         faults = {}
         for index, bot in self._bots.items():
             try:
-                luck = luck_of(self._game.state.seed, self._game.id, index)
+                luck = luck_of(self._game.state, self._game.id, index)
                 if (named := bot.player.begin(luck)) and named != self._game.state.game:
                     raise Fault("crash", f"It plays {named[:40]}, and this game is {self._game.state.game}.")
             except Fault as fault:
@@ -141,7 +150,8 @@ class _Table:
             seat, started = game.seats[index], time.perf_counter()
             move = house_move(seat.name, game.state, index, seat.moves + 1)
             return self._play(index, move, now, time.perf_counter() - started)
-        line, allowed_s, started = bot.next_line(), (game.deadline(index) - now + GRACE_MS) / 1000, time.perf_counter()
+        line = with_luck(bot.next_line(), game.state, index)
+        allowed_s, started = (game.deadline(index) - now + GRACE_MS) / 1000, time.perf_counter()
         try:
             fields = bot.player.ask(line, allowed_s)
             seconds = time.perf_counter() - started - bot.player.excused_s
@@ -168,9 +178,11 @@ class _Table:
 
     def _play(self, index: int, move: Move, asked_at: int, seconds: float) -> int:
         """Raises IllegalMove."""
-        now, ms = _CLOCK.now(), 1000 * seconds
+        now, ms, before = _CLOCK.now(), 1000 * seconds, self._game.state
         self._game = self._game.after_move(index, move, asked_at + round(ms), now)
         self._conduct[index].times_ms.append(ms)
+        if self._watch:
+            self._watch(before)
         return now
 
     def _show(self, asked: int | None, now: int) -> None:

@@ -191,6 +191,14 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
         chips = [stack + bet + self.pot // 2 for stack, bet in zip(self.stacks, self.bets, strict=True)]
         return 2 * chips[seat] <= chips[1 - seat]
 
+    def decision(self, seat: int) -> str | None:
+        if not self.rules.reset_stacks:
+            return None
+        turn = sum([action.round == self.round for action in self.actions])
+        # Once moves are forgotten, the seat's bet tells its turns apart.
+        bet = self.bets[seat] if len(self.actions) == ACTIONS_KEPT else 0
+        return f"{self.deal_number}/{self.round}/{turn}/{bet}"
+
     def view(self, seat: int) -> HoldemView:
         cards = hands.deal_cards(self.seed, self.deal_number)
         board, player_hand, opponent_hand = views.seat_cards(cards, self.round, seat)

@@ -1,0 +1,23 @@
+"""What a game's measuring.py gives `croupier match`. Amounts are in big blinds."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Protocol
+
+from .state import AnyState, Move
+
+
+class Winnings(NamedTuple):
+    won: float = 0
+    luck: float = 0  # The part of that which the cards gave. It averages 0, however the bots play.
+    hands: int = 0
+
+
+class Measuring(Protocol):
+    def winnings(self, turns: Iterable[tuple[Any, Move]], last: AnyState, seat: int) -> Winnings:
+        """In a game that has ended. `turns` has each move as it was played, after the state that it was played in."""
+
+    def is_judged_on_chips(self, rules: Any) -> bool:
+        """Whether they decide the verdict, and not the games won. Every game must then count the same hands."""
+
+    def large_pot(self, rules: Any) -> float:
+        """What one hand that goes badly can be expected to cost."""

@@ -1,0 +1,124 @@
+"""A game's big blinds, and the part of them that was luck."""
+
+from random import Random
+from statistics import fmean, stdev
+
+import pytest
+
+from croupier.match.intervals import rate_interval
+from gamecore.games.holdem import measuring
+from gamecore.games.holdem.betting import FOLD, HoldemMove
+from gamecore.games.holdem.equity import pot_shares, quick_share
+from gamecore.games.holdem.house import _opening_strength
+from gamecore.games.holdem.rules import HoldemRules
+from gamecore.games.holdem.state import Holdem
+from gamecore.kit.cards import PACK
+from gamecore.kit.state import past_interludes
+from tests.support.holdem import SEED, fix_cards
+
+DUPLICATE = {"betting": "standard", "reset_stacks": True}
+
+
+def played(rules, seed, decide, leaves=lambda state: False):
+    """The arguments of `winnings`, but for the seat."""
+    turns, state = [], past_interludes(Holdem.start(rules, seed))
+    while not state.outcome:
+        if leaves(state):
+            return turns, state.without(state.movers)
+        turns.append((state, state.check(state.mover, decide(state))))
+        state = past_interludes(state.after(state.mover, turns[-1][1]))
+    return turns, state
+
+
+def scripted(*sizes):
+    moves = iter(sizes)
+    return lambda state: FOLD if (size := next(moves)) == "fold" else HoldemMove(bet_size=size)
+
+
+def by_cards(state):
+    """Seat 0 bets and folds by its cards, and bets more once it is behind. Seat 1 calls."""
+    view = state.view(state.mover)
+    ranks = [card[0] for card in view.player_hand + view.board_cards]
+    is_good = len(set(ranks)) < len(ranks) or _opening_strength(*view.player_hand) > 0.55
+    if state.mover == 0 and is_good and view.min_raise_size:
+        is_behind = (view.bankroll or view.player_stack - view.opponent_stack) < 0
+        return HoldemMove(bet_size=min(view.min_raise_size * (5 if is_behind else 2), view.max_bet_size))
+    return FOLD if state.mover == 0 and view.call_size else HoldemMove(bet_size=view.call_size)
+
+
+@pytest.fixture
+def cards(monkeypatch):
+    """Aces against kings, which have two outs on the turn, and hit one."""
+    fix_cards(monkeypatch, "AS AD", "KS KD", "2C 7D 9H JS KC")
+    yield
+    measuring._share.cache_clear()
+
+
+@pytest.mark.parametrize("board_size", [0, 3, 4])
+def test_a_quick_share_agrees_with_a_plain_one(board_size):
+    luck = Random(board_size)
+    for pack in PACK, [card for card in PACK if card[1] in "SH"]:  # The second is rich in flushes.
+        for _ in range(3):
+            drawn = tuple(luck.sample(pack, 4 + board_size))
+            first, second, board = drawn[:2], drawn[2:4], drawn[4:]
+            plain = pot_shares([first, second], board, 2000, luck)[0]
+            close = {0: 0.04, 3: 0.02, 4: 1e-9}[board_size]
+            assert quick_share(first, second, board, 60, luck) == pytest.approx(plain, abs=close)
+
+
+@pytest.mark.usefixtures("cards")
+def test_a_bad_beat_after_an_all_in_is_luck():
+    game = played(HoldemRules(deals=1, **DUPLICATE), "a1" * 32, scripted(10, 0, 0, 0, 980, 980))
+    won, luck, hands = measuring.winnings(*game, 0)
+    # The 49 big blinds that each then added were worth 42 of 44 cards to the aces.
+    assert (won, won - luck, hands) == (-50, pytest.approx(49 * (2 * 42 / 44 - 1)), 1)
+    assert measuring.winnings(*game, 1) == (-won, -luck, 1)
+
+
+@pytest.mark.usefixtures("cards")
+def test_a_deal_that_is_checked_down_is_all_luck():
+    game = played(HoldemRules(deals=1), "a2" * 32, scripted(10, *[0] * 7))
+    assert measuring.winnings(*game, 0) == (-1, -1, 1)
+
+
+@pytest.mark.parametrize(("rules", "hands", "won"), [(DUPLICATE, 5, 0.5 + 1 + 1 + 0.5 + 1), ({}, 1, -0.5)])
+def test_where_stacks_are_reset_a_seat_that_forfeits_folds_the_rest(rules, hands, won):
+    # Seat 0 folds its small blind. Seat 1 calls in deal 2, is raised, and leaves.
+    game = played(HoldemRules(deals=5, **rules), SEED, scripted("fold", 10, 40), lambda state: max(state.bets) == 60)
+    assert measuring.winnings(*game, 0)[::2] == (won - bool(rules), hands)
+
+
+@pytest.mark.parametrize(
+    ("rules", "leaves"),
+    [
+        (HoldemRules(deals=4, **DUPLICATE), lambda state: False),
+        (HoldemRules(deals=4, stack=150), lambda state: False),
+        (HoldemRules(deals=4, **DUPLICATE), lambda state: by_cards(state).fold),
+    ],
+    ids=["reset", "carried over", "forfeits"],
+)
+def test_luck_averages_nothing_and_explains_much_of_the_spread(rules, leaves):
+    seeds = Random(3)
+    games = [measuring.winnings(*played(rules, seeds.randbytes(32).hex(), by_cards, leaves), 0) for _ in range(600)]
+    lucks = [game.luck for game in games]
+    assert abs(fmean(lucks)) < 3 * stdev(lucks) / len(lucks) ** 0.5
+    assert stdev(game.won - game.luck for game in games) < 0.9 * stdev(game.won for game in games)
+
+
+@pytest.mark.slow
+def test_for_a_bot_that_adapts_the_adjusted_interval_covers_the_plain_average_about_95_times_in_100():
+    rules, seeds = HoldemRules(deals=10, **DUPLICATE), Random(4)
+    games = [measuring.winnings(*played(rules, seeds.randbytes(32).hex(), by_cards), 0) for _ in range(6000)]
+    truth, adjusted = fmean(game.won for game in games) / 10, [game.won - game.luck for game in games]
+    intervals = [rate_interval(adjusted[at : at + 20], [10] * 20) for at in range(0, len(games), 20)]
+    assert 0.92 <= fmean(low <= truth <= high for low, high in intervals) <= 0.98
+
+
+def test_no_two_decisions_of_a_game_share_a_name_even_in_a_long_war():
+    def war(state):
+        call = state.bet_sizes(state.mover).call
+        return HoldemMove(bet_size=call + (sum(state.bets) < 200 and state.round == 0))
+
+    turns, _ = played(HoldemRules(deals=2, reset_stacks=True), SEED, war)
+    names = [(state.mover, state.decision(state.mover)) for state, _ in turns]
+    assert len(set(names)) == len(names) > 120
