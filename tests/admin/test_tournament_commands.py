@@ -157,3 +157,46 @@ def test_before_the_start_show_says_who_is_ready(hosted, bots):
     lines = typed("tournament show plate").splitlines()
     assert "Ready: 1 of 2 teams." in lines
     assert [line.split("  ")[-1].strip() for line in lines[-2:]] == ["ready", "signed up, has not played"]
+
+
+FINAL = "tournament create final --format Knock-Out --close 1h"
+
+
+def test_a_final_takes_its_seeds_and_its_style_from_the_standings(hosted, bots):
+    aces, kings, queens = bots
+    beats(queens, aces), beats(queens, kings), beats(kings, aces)
+    assert "A knock-out of 2 teams; 2 games a tie" in typed(f"{FINAL} --seeds-from CUP --top 2")
+    assert hosted.arena.tournaments.get("final").style == hosted.arena.tournaments.get("cup").style
+    assert typed("tournament show final").splitlines()[-1].split() == ["Final", "Queens", "(1)", "Kings", "(2)", "0-0"]
+    results = [bot.try_offer(None, TournamentId="final")["Result"] for bot in bots]
+    assert results == ["NOT_ENTERED", "WAITING_FOR_GAME", "SUCCESS"]
+
+
+def test_a_bad_seed_list_gets_one_line_and_changes_nothing(hosted, bots):
+    def refusal(flags):
+        with pytest.raises(CroupierError) as refused:
+            typed(f"{FINAL} {flags}")
+        assert [each.id for each in hosted.arena.tournaments.page(9)[0]] == ["Cup"]
+        [line] = str(refused.value).splitlines()
+        return line
+
+    assert "not final yet" in refusal("--seeds-from cup")
+    aces, kings, queens = bots
+    beats(aces, kings), beats(kings, queens), beats(queens, aces)
+    for flags, cause in {
+        "": "one list of seeds",
+        "--seeds-from cup --roster roster.csv": "one list of seeds",
+        "--seeds-from plate": "tournament list",
+        "--seeds-from cup --top 8": "can seed 3",
+        "--seeds-from cup --top 1": "needs 2 teams",
+        "--seeds-from cup --top 2": "'Kings' from 'Queens', who share a rank in Cup. Take the top 3,",
+        "--seeds-from cup --third-place": "needs 4 teams",
+        "--seeds-from cup --open-places 1": "no open places",
+        "--seeds-from cup --hand-ins --every 1d": "can't be repeated",
+        "--seeds-from cup --format round-robin": "Add --format knockout",
+        "--seeds-from cup --format swiss": "round-robin or knockout",
+        "--roster roster.csv --top 2": "Add --seeds-from",
+    }.items():
+        assert cause in refusal(flags)
+    typed("tournament disqualify cup Aces")
+    assert "can seed 2" in refusal("--seeds-from cup --top 3")

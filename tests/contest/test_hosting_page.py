@@ -82,7 +82,7 @@ def test_a_folder_of_entries_leads_to_standings(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_hand_ins_lead_from_a_roster_to_verified_standings(server, tmp_path):
     program("bwrap")
-    *_, hand_in, limits, ladder, create, publish, _ = blocks("sh")
+    *_, hand_in, limits, ladder, create, publish, final, _ = blocks("sh")
 
     def has_ended(tournament_id):
         return httpx.get(f"{server.url}/arena/tournaments/{tournament_id}", trust_env=False).json()["Final"]
@@ -96,6 +96,10 @@ def test_hand_ins_lead_from_a_roster_to_verified_standings(server, tmp_path):
     eventually(lambda: has_ended("spring"))
     assert "The seeds of all 6 games come from" in run(f"export CROUPIER_SERVER={server.url}\n{publish}", tmp_path)
     assert sum(float(row["Played points"]) for row in rows_of("standings.csv")) == 6
+    assert "Semi-final" in run(final, tmp_path)
+    eventually(lambda: has_ended("final"))
+    run(f"export CROUPIER_SERVER={server.url}\n{publish.replace('spring', 'final')}", tmp_path)
+    assert [row["Rank"] for row in rows_of("standings.csv")] == ["1", "2", "3"]
     run("croupier admin tournament close nightly", tmp_path)
     assert has_ended("nightly-2")
 

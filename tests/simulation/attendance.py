@@ -55,7 +55,8 @@ class Attendance:
             bot_id, during = call.sent["BotId"], (call.arrived_at, self._clock.now())
             self._maybe_asked[bot_id].append(during)
             waited = (call.reply or {}).get("Result") == "WAITING_FOR_GAME" and not call.met_outage
-            if waited and during[1] < self._ledger.tournament["closes_at"]:
+            cup = self._ledger.tournament
+            if waited and cup["starts_at"] <= during[0] and during[1] < cup["closes_at"]:
                 self._surely_waited[bot_id].append(during)
 
     def bounds(self, bot_id):

@@ -26,6 +26,24 @@ def create(sim, arena):
     )
 
 
+def create_knockout(sim, arena):
+    """Three to five teams, of which one may never come. The bots may have to wait for the start."""
+    luck, now = sim.luck, sim.clock.now()
+    teams = luck.sample(sorted({account.team for account in sim.accounts}), luck.choice((3, 4, 4)))
+    if luck.random() < 0.25:
+        teams.insert(luck.randrange(4), NEVER_COMES)
+    return arena.director.create(
+        CUP,
+        luck.choice(sim.styles),
+        now + luck.choice((30_000, 120_000, 120_000)),
+        starts_at=now + luck.choice((0, 0, 8000)),
+        teams=teams,
+        games_per_pairing=luck.choice((1, 1, 2)),
+        format_name="knockout",
+        third_place=len(teams) > 3 and luck.random() < 0.5,
+    )
+
+
 def teams(sim):
     """Every bot tries, also those with no place and a team's second. Some make several offers at once."""
     for account in sim.accounts:

@@ -2,6 +2,7 @@
 
 To cover something new, add to ACTORS a function that spawns its tasks, and to INVARIANTS what must hold for it.
 Every third seed holds a tournament, with CONTEST_ACTORS in place of ACTORS and CONTEST_INVARIANTS as well.
+Any seed can hold a knock-out instead, which has KNOCKOUT_INVARIANTS.
 """
 
 from dataclasses import replace
@@ -16,6 +17,7 @@ from tests.simulation import (
     contest,
     guests,
     invariants,
+    knockout_invariants,
     onlookers,
     rating_invariants,
     tournament_invariants,
@@ -54,6 +56,15 @@ CONTEST_INVARIANTS = (
     tournament_invariants.TheHostIsObeyed,
     tournament_invariants.TimeBanksAbsorbSlowMoves,
     tournament_invariants.StandingsEqualARecount,
+    tournament_invariants.RecordsStaySealed,
+)
+KNOCKOUT_INVARIANTS = (
+    knockout_invariants.TiesKeepTheirTerms,
+    knockout_invariants.OnlyTheBracketsGamesStart,
+    knockout_invariants.TeamsWaitUntilTheyAreOut,
+    knockout_invariants.TheBracketEqualsARecount,
+    tournament_invariants.OnlyFreshOffersMeet,
+    tournament_invariants.TheHostIsObeyed,
     tournament_invariants.RecordsStaySealed,
 )
 CONTEST_EVERY = 3
@@ -96,7 +107,8 @@ BOTS_BY_USER = (("ann", "ann2"), ("bob", "bob2"), ("cat",), ("dan",))
 class Simulation:
     styles = STYLES
 
-    def __init__(self, seed):
+    def __init__(self, seed, knockout=False):
+        self._is_knockout = knockout
         settings = Settings(account_cache_ms=5000, timeout_allowance_ms=5000, timer_min_sleep_seconds=60 * (seed % 2))
         self.cloud = Cloud(seed, Conditions(), settings)
         self.clock, self.luck, self.seen = self.cloud.clock, self.cloud.luck, self.cloud.seen
@@ -114,7 +126,8 @@ class Simulation:
     def run(self):
         calm = self.cloud.conditions
         self._phase(self._set_up)
-        self._invariants = [invariant(self) for invariant in INVARIANTS + (CONTEST_INVARIANTS if self.cup else ())]
+        of_the_cup = KNOCKOUT_INVARIANTS if self._is_knockout else CONTEST_INVARIANTS if self.cup else ()
+        self._invariants = [invariant(self) for invariant in INVARIANTS + of_the_cup]
         faults = {fault: chance * self.luck.choice((0, 1, 1, 3)) for fault, chance in FAULTS.items()}
         self.cloud.conditions = replace(calm, failure=self.luck.choice((Outage, Unavailable)), **faults)
         self._phase(lambda: [actor(self) for actor in (CONTEST_ACTORS if self.cup else ACTORS)])
@@ -141,7 +154,9 @@ class Simulation:
                 new = arena.accounts.register(bot_id, user_key, None if user_key else invite)
                 user_key = new.user_key
                 self.accounts.append(bots.Account(bot_id, new.password, user_key, team))
-        if self._has_contest:
+        if self._is_knockout:
+            self.cup = contest.create_knockout(self, arena)
+        elif self._has_contest:
             self.cup = contest.create(self, arena)
 
     def _ask_for_balances(self):
@@ -165,11 +180,12 @@ class Failed(Exception):
     pass
 
 
-def simulate(seed):
+def simulate(seed, knockout=False):
     """Returns a count of what happened. Raises Failed."""
-    simulation = Simulation(seed)
+    simulation = Simulation(seed, knockout)
     try:
         simulation.run()
     except Exception as error:
-        raise Failed(f"Seed {seed} failed: {error!r}\nReplay it with: scripts/simulate --seed {seed}") from error
+        command = f"scripts/simulate {'--knockout ' * knockout}--seed {seed}"
+        raise Failed(f"Seed {seed} failed: {error!r}\nReplay it with: {command}") from error
     return simulation.seen

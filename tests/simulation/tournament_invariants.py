@@ -13,6 +13,8 @@ FRESH_MS = 15_000
 class PairingsKeepTheirTerms(Invariant):
     """No more games than asked for, in alternate seats, and both cards say so. A replay takes the same turn."""
 
+    extra_games = 0
+
     def __init__(self, sim):
         super().__init__(sim)
         self._turns = defaultdict(dict)  # By pairing: the game in each turn that is taken.
@@ -44,7 +46,8 @@ class PairingsKeepTheirTerms(Invariant):
     def _take_turn(self, game):
         teams = self.ledger.teams_in(game)
         pairing = frozenset(teams)
-        free = [turn for turn in range(self.sim.cup.games_per_pairing) if turn not in self._turns[pairing]]
+        most = self.sim.cup.games_per_pairing + self.extra_games
+        free = [turn for turn in range(most) if turn not in self._turns[pairing]]
         assert len(pairing) == 2, "A team met itself."
         assert free, "A pairing started a game too many."
         assert teams[free[0] % 2] == self._opener.setdefault(pairing, teams[0]), "The seats did not alternate."
@@ -84,8 +87,8 @@ class TeamsAreToldTheTruth(Invariant):
         if team is None or ledger.tournament_changed_at >= call.arrived_at or now >= cup["closes_at"]:
             return
         if result == "NO_GAMES_LEFT":
-            waits = self._left_to_meet(team) or cup.get("open_places")
-            assert _is_disqualified(cup, team) or not waits, "A bot with games left was told that it has none."
+            waits = self._has_games_left(team)
+            assert is_disqualified(cup, team) or not waits, "A bot with games left was told that it has none."
             return
         offers = {key: offer for key, offer in ledger.items["queue"].items() if "entry" in offer}
         if any(offer["ticket_key"] == (call.sent | call.reply).get("PlayerKey") for offer in offers.values()):
@@ -93,13 +96,16 @@ class TeamsAreToldTheTruth(Invariant):
                 if ledger.written_at[key] < call.arrived_at and now - offer["asked_at"] <= FRESH_MS:
                     assert offer["entry"][1] not in self._left_to_meet(team), "Two teams were not paired."
 
+    def _has_games_left(self, team):
+        return self._left_to_meet(team) or self.ledger.tournament.get("open_places")
+
     def _left_to_meet(self, team):
         cup, games = self.ledger.tournament, self.ledger.games_by_pairing()
         return {
             other
             for other in range(len(cup["teams"]))
             if other != team
-            and not _is_disqualified(cup, other)
+            and not is_disqualified(cup, other)
             and len(games[team, other]) < self.sim.cup.games_per_pairing
         }
 
@@ -112,12 +118,12 @@ class TheHostIsObeyed(Invariant):
                 closed_at = max(cup["closes_at"], self.ledger.tournament_changed_at)
                 assert self.ledger.call.arrived_at <= closed_at, "A game started after the close."
                 teams = self.ledger.teams_in(game)
-                assert not any(_is_disqualified(cup, team) for team in teams), "A disqualified team started a game."
+                assert not any(is_disqualified(cup, team) for team in teams), "A disqualified team started a game."
         for game_id in cup.get("voided", ()):
             assert self.ledger.games[game_id].outcome, "A voided game is still running, and could be rated."
 
     def after_call(self, call):
-        if call.function == "host.disqualification" and _is_disqualified(self.ledger.tournament, call.sent["team"]):
+        if call.function == "host.disqualification" and is_disqualified(self.ledger.tournament, call.sent["team"]):
             running = (game for game in self.ledger.tournament_games() if not game.outcome)
             playing = {team for game in running for team in self.ledger.teams_in(game)}
             assert call.sent["team"] not in playing, "A disqualified team is still playing."
@@ -213,13 +219,13 @@ class StandingsEqualARecount(Invariant):
         for team, other in permutations(teams, 2):
             met = games[team, other]
             for game in [*met, *[None] * (self.sim.cup.games_per_pairing - len(met))]:
-                if _is_disqualified(cup, team) or _is_disqualified(cup, other):
-                    status, points = "AWARDED", 0 if _is_disqualified(cup, team) else 1
+                if is_disqualified(cup, team) or is_disqualified(cup, other):
+                    status, points = "AWARDED", 0 if is_disqualified(cup, team) else 1
                 elif game:
                     status = "PLAYED" if game.settled else "RUNNING"
                     points = game.points(self.ledger.teams_in(game).index(team))
                 elif claims:
-                    status, points = "AWARDED", _award(claims[team], claims[other])
+                    status, points = "AWARDED", award(claims[team], claims[other])
                 else:
                     status, points = "UNPLAYED", None
                 results[team].append((other, status, game and game.id, points))
@@ -227,7 +233,7 @@ class StandingsEqualARecount(Invariant):
         totals = {team: sum(points for _, points in scored[team]) for team in teams}
         merits = {
             team: (
-                not _is_disqualified(cup, team),
+                not is_disqualified(cup, team),
                 totals[team],
                 sum(points for other, points in scored[team] if totals[other] == totals[team]),
                 sum(points * totals[other] for other, points in scored[team]),
@@ -273,7 +279,7 @@ class RecordsStaySealed(Invariant):
             self.sim.seen["sealed"] += 1
 
 
-def _award(own, other):
+def award(own, other):
     def clearly_longer(one, another):
         return one[0] - another[1] > max(5000, another[1] / 4)
 
@@ -282,7 +288,7 @@ def _award(own, other):
     return 1 if other is None or clearly_longer(own, other) else 0.5
 
 
-def _is_disqualified(cup, team):
+def is_disqualified(cup, team):
     return cup["teams"][team].get("disqualified", False)
 
 

@@ -6,8 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from croupier.text import counted
 from gamecore.arena.arena import Arena
 from gamecore.arena.tournaments.formats import format_of
-from gamecore.arena.tournaments.model import NO_CLOSE, Contest, Team, Tournament
+from gamecore.arena.tournaments.formats.bracket import has_third_place
+from gamecore.arena.tournaments.model import KNOCKOUT, NO_CLOSE, Contest, Team, Tournament
 from gamecore.kit.style import Style
+from gamecore.protocols.public.brackets import Bracket, Tie, TieSide
 from gamecore.protocols.public.tournaments import TeamStanding, TournamentStandings, standings_of
 
 from .output import note, print_rows, say
@@ -70,7 +72,10 @@ def print_terms(tournament: Tournament, now: int) -> None:
     say(f"{duration_in_words(style.move_time_ms)} a move, and {bank}.")
     games = format_of(tournament).game_count(tournament)
     teams, each = counted(len(tournament.entered), "team"), counted(tournament.games_per_pairing, "game")
-    if tournament.contest and tournament.open_places:
+    if tournament.format == KNOCKOUT:
+        third = ", with a match for third place" if has_third_place(tournament) else ""
+        say(f"A knock-out of {teams}{third}; {each} a tie, and deciders if it is level.")
+    elif tournament.contest and tournament.open_places:
         roster = f"The roster's {teams}, and up" if tournament.entered else "Up"
         say(f"{roster} to {counted(tournament.open_places, 'team')} that hand in; {each} a pairing.")
     else:
@@ -123,6 +128,7 @@ def print_teams(arena: Arena, tournament_id: str) -> None:
     tournament, standings = _standings(arena, tournament_id)
     if tournament.contest and not tournament.contest.has_started:
         _print_line_up(arena, tournament)
+        _print_bracket(tournament, standings.bracket)
         return
     waiting = arena.director.waiting_teams(tournament)
     times = arena.tournaments.available_times(tournament_id)
@@ -138,7 +144,7 @@ def print_teams(arena: Arena, tournament_id: str) -> None:
             return "signed up, has not played" if arena.invites.first_bot_of(row.team) else "has not signed up"
         if _count(row, "RUNNING"):
             return "playing"
-        if not _count(row, "UNPLAYED") and (standings.final or not tournament.open_places):
+        if not _has_more_to_play(row, standings):
             return "finished"
         if row.team in (standings.ready or ()):
             return "ready"
@@ -156,6 +162,34 @@ def print_teams(arena: Arena, tournament_id: str) -> None:
         for row in sorted(standings.standings, key=lambda row: row.number)
     ]
     print_rows(("Team", "Bot", "Played", "To play", "Available", "Status"), rows)
+    _print_bracket(tournament, standings.bracket)
+
+
+def _has_more_to_play(row: TeamStanding, standings: TournamentStandings) -> bool:
+    if bracket := standings.bracket:
+        return any(side.team == row.number for tie in bracket.ties if not tie.decided_by for side in tie.sides)
+    return bool(_count(row, "UNPLAYED") or (standings.open_places and not standings.final))
+
+
+def _print_bracket(tournament: Tournament, bracket: Bracket | None) -> None:
+    if bracket is None:
+        return
+
+    def name(side: TieSide) -> str:
+        if side.team is not None:
+            return f"{tournament.teams[side.team].name} ({side.seed})"
+        return "bye" if side.from_tie is None or bracket.ties[side.from_tie].decided_by else "to be decided"
+
+    def outcome(tie: Tie) -> tuple[str | None, ...]:
+        score = "-".join(f"{side.points:g}" for side in tie.sides) if tie.games else None
+        winner = None if tie.winner is None else tournament.teams[tie.winner].name
+        return score, winner, tie.decided_by and tie.decided_by.lower()
+
+    rows = [(tie.name, *map(name, tie.sides), *outcome(tie)) for tie in bracket.ties]
+    say("")
+    print_rows(("Tie", "Team (seed)", "Opponent", "Score", "Winner", "By"), rows)
+    if bracket.set_aside:
+        say(f"Set aside, as they are in no tie now: {', '.join(str(game.game_id) for game in bracket.set_aside)}.")
 
 
 def print_games(arena: Arena, tournament_id: str) -> None:

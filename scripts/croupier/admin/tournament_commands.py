@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from gamecore.arena.arena import Arena
     from gamecore.arena.tournaments.model import Tournament
 
-app = typer.Typer(name="tournament", help="Run round-robin tournaments.", no_args_is_help=True)
+app = typer.Typer(name="tournament", help="Run round robins and knock-outs.", no_args_is_help=True)
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The tournament's id.", parser=str.strip)]
 TeamName = Annotated[str, typer.Argument(metavar="TEAM", help="The team's name, or its bot's.")]
@@ -30,9 +30,22 @@ def create(
     tournament_id: Id,
     close: Annotated[str | None, typer.Option(metavar="WHEN", help=f"{_WHEN} Hand-ins need none.")] = None,
     hand_ins: Annotated[
-        bool,
-        typer.Option("--hand-ins", help="The arena plays each team's last good version, so nobody need be online."),
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--hand-ins/--online",
+            help="The arena plays each team's last good version, so nobody need be online. "
+            "By default online, or as the tournament of --seeds-from.",
+        ),
+    ] = None,
+    format_name: Annotated[
+        str, typer.Option("--format", metavar="NAME", help="round-robin or knockout.")
+    ] = "round-robin",
+    seeds_from: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Seed a knock-out from this tournament's standings, and play its style."),
+    ] = None,
+    top: Annotated[int | None, typer.Option(metavar="N", help="With --seeds-from: only its best N teams.")] = None,
+    third_place: Annotated[bool, typer.Option("--third-place", help="A knock-out has a match for it.")] = False,
     start: Annotated[
         str | None, typer.Option(metavar="WHEN", help="When games begin, and hand-ins are frozen. By default, now.")
     ] = None,
@@ -46,7 +59,9 @@ def create(
     open_places: Annotated[
         int, typer.Option(min=0, metavar="N", help="Places for the first users to turn up who are not on the roster.")
     ] = 0,
-    games_per_pairing: Annotated[int, typer.Option(metavar="N", help="How often each two teams meet.")] = 2,
+    games_per_pairing: Annotated[
+        int, typer.Option(metavar="N", help="How often each two teams meet, or the games of a tie.")
+    ] = 2,
     time_bank: Annotated[
         str, typer.Option(metavar="LENGTH", help="Extra time for each seat in each game, like 30s.")
     ] = "0",
@@ -54,14 +69,25 @@ def create(
 ) -> None:
     """Make a tournament, of bots that play online or of hand-ins."""
     from croupier.match.choosing import choose_style
-    from gamecore.arena.tournaments.director import HandIns
-    from gamecore.arena.tournaments.model import NO_CLOSE
+    from gamecore.arena.tournaments.director import HandIns, SeedsFrom
+    from gamecore.arena.tournaments.model import KNOCKOUT, NO_CLOSE
     from gamecore.catalog import game_named
 
     from .reports import print_terms
     from .roster import clean_name, teams_in
     from .times import parse_close, parse_duration, parse_start
 
+    format_name, source = _format_called(format_name), None
+    if format_name != KNOCKOUT and (seeds_from is not None or third_place):
+        raise CroupierError("--seeds-from and --third-place are for a knock-out. Add --format knockout.")
+    if top is not None and seeds_from is None:
+        raise CroupierError("--top takes the best teams of another tournament. Add --seeds-from ID.")
+    if format_name == KNOCKOUT and (seeds_from is None) == (roster is None):
+        raise CroupierError("A knock-out needs one list of seeds: --seeds-from ID, or --roster FILE, best first.")
+    if seeds_from is not None:
+        with arena_of(context) as arena:
+            source = arena.tournaments.get(seeds_from.strip())
+        hand_ins = bool(source.contest) if hand_ins is None else hand_ins
     if every and not hand_ins:
         raise CroupierError("--every is for a tournament that the arena plays. Add --hand-ins.")
     if not (close or hand_ins):
@@ -69,7 +95,7 @@ def create(
     every_ms = None if every is None else parse_duration(every)
     if every is not None and every_ms is None:
         raise CroupierError(f"--every takes a length with its unit, like 1d or 12h, not {every!r}.")
-    if not (roster or open_places or hand_ins):
+    if not (roster or open_places or hand_ins or source):
         raise CroupierError("Say who plays: add --roster FILE, or --open-places N for the first N users to turn up.")
     bank_ms = parse_duration(time_bank)
     if bank_ms is None:
@@ -79,6 +105,8 @@ def create(
         if style is not None:
             arena.styles.get(style)  # Refuses an unknown one in the host's words.
         styles = {each.id: each for each in arena.styles.all()}
+        if source and style is None and (not game or game_named(game).name == source.style.game):
+            style, styles = source.style.id, {source.style.id: source.style}
         if hand_ins and not game and style is None:
             game = _only_game_handed_in(arena)
         now = arena.clock.now()
@@ -92,6 +120,9 @@ def create(
             open_places=open_places,
             games_per_pairing=games_per_pairing,
             time_bank_ms=bank_ms,
+            format_name=format_name,
+            seeds_from=SeedsFrom(source.id, top) if source else None,
+            third_place=third_place,
             hand_ins=HandIns(every_ms) if hand_ins else None,
         )
         print_terms(tournament, arena.clock.now())
@@ -103,6 +134,23 @@ def create(
             say("Its games are played while `croupier serve` runs.")
         if missing := sum(arena.invites.first_bot_of(team) is None for team in teams):
             say(f"Teams yet to sign up: {missing}. Each needs its code from `croupier admin invite --roster FILE`.")
+
+
+def _format_called(typed: str) -> str:
+    from gamecore.arena.tournaments.formats import FORMATS
+
+    names = {name.replace("_", ""): name for name in FORMATS}
+    if name := names.get("".join(filter(str.isalnum, typed.lower()))):
+        return name
+    choices = " or ".join(name.replace("_", "-") for name in FORMATS)
+    raise CroupierError(f"--format takes {choices}, not {typed[:60]!r}.")
+
+
+def _say_what_follows(tournament: "Tournament") -> None:
+    from gamecore.arena.tournaments.model import KNOCKOUT
+
+    if tournament.format == KNOCKOUT:
+        say("Later ties are played afresh if this changes who is in them. `tournament show` has the bracket.")
 
 
 def _only_game_handed_in(arena: "Arena") -> str | None:
@@ -229,6 +277,7 @@ def void(
             say(f"Voided game {game_id}. The tournament has closed, so it is awarded, unless you extend the close.")
         else:
             say(f"Voided game {game_id}, which is to be played again.{_restart(tournament)}")
+    _say_what_follows(tournament)
 
 
 @app.command()
@@ -248,3 +297,4 @@ def disqualify(
         say(f"{team.name} is in the tournament, and its results count.{_restart(tournament)}")
     else:
         say(f"{team.name} is disqualified, and all of its games go to its opponents.")
+    _say_what_follows(tournament)

@@ -4,6 +4,7 @@ import { gameOf } from "../games/index.js";
 import { read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, moment, number, points } from "../lib/words.js";
+import { bracket } from "../parts/bracket.js";
 import { crossTable, howGamesAreAwarded, pairingsOf } from "../parts/cross-table.js";
 import { botLink, emblem, heading, liveTag, pager } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
@@ -64,7 +65,7 @@ export function tournamentList(signal, { most, query }) {
 
 export function tournamentsView({ root, signal, query }) {
   root.append(
-    heading("Tournaments", "Every team meets every other."),
+    heading("Tournaments", "Round robins and knock-outs."),
     h("section.panel", tournamentList(signal, { query })),
   );
 }
@@ -82,6 +83,7 @@ function beforeTheStart(tournament) {
     heading(tournament.Name, ladderLink(tournament), h("span.progress", facts)),
     empty("At its start, the arena takes each team's last good version and plays every game.", handIn),
     whoIsReady(tournament),
+    tournament.Bracket && bracket(tournament),
     masterSeed(tournament),
   ];
 }
@@ -93,7 +95,7 @@ function standings(tournament) {
   const scored = games.filter((game) => game.Points !== null);
   const facts = [
     gameOf(tournament.Game).title,
-    `${number(scored.length / 2)} of ${count(games.length / 2, "game")}`,
+    tournament.Bracket ? "knock-out" : `${number(scored.length / 2)} of ${count(games.length / 2, "game")}`,
     isOpen(tournament) && tournament.OpenPlaces > 0 && count(tournament.OpenPlaces, "open place"),
     tournament.Voided.length > 0 && `${tournament.Voided.length} voided`,
     closing(tournament),
@@ -101,6 +103,7 @@ function standings(tournament) {
   const isJoinable = !tournament.Final && isOpen(tournament) && !tournament.HandIns;
   const join = isJoinable && [" · join with ", h("code", `--tournament ${tournament.TournamentId}`)];
   const ladder = ladderLink(tournament);
+  const draw = tournament.Bracket ? bracket : crossTable;
   const tag = tournament.Final ? h("span.tag.won", "Final") : tournament.HasStarted && liveTag();
   return [
     heading(
@@ -110,7 +113,7 @@ function standings(tournament) {
       h("span.progress", facts.filter(Boolean).join(" · "), join, ladder && [" · ", ladder]),
     ),
     whoIsReady(tournament),
-    tournament.Standings.length ? crossTable(tournament) : empty("No team has entered yet."),
+    tournament.Standings.length ? draw(tournament) : empty("No team has entered yet."),
     tournament.HandIns && masterSeed(tournament),
   ];
 }
@@ -132,7 +135,8 @@ export function teamView({ root, signal }, id, teamNumber, opponentNumber) {
     const team = tournament.Standings.find((each) => each.Number === Number(teamNumber));
     if (!team) return empty("The tournament has no such team.", back);
     const pairings = pairingsOf(team);
-    const isAskedFor = (other) => other !== team && (!opponentNumber || other.Number === Number(opponentNumber));
+    const isAskedFor = (other) =>
+      pairings.has(other.Number) && (!opponentNumber || other.Number === Number(opponentNumber));
     const pairing = (other) =>
       h(
         "div.row",
@@ -141,7 +145,8 @@ export function teamView({ root, signal }, id, teamNumber, opponentNumber) {
       );
     const hasAwards = team.Games.some((game) => game.Status === "AWARDED");
     const parts = hasAwards ? ` (${points(team.PlayedPoints)} played, ${points(team.AwardedPoints)} awarded)` : "";
-    const facts = ` · rank ${team.Rank} · points ${points(team.Points)}${parts} · head to head ${points(team.HeadToHead)} · Sonneborn–Berger ${team.SonnebornBerger}`;
+    const tieBreaks = ` · head to head ${points(team.HeadToHead)} · Sonneborn–Berger ${team.SonnebornBerger}`;
+    const facts = ` · rank ${team.Rank} · points ${points(team.Points)}${parts}${tournament.Bracket ? "" : tieBreaks}`;
     const ladder = ladderLink(tournament);
     return [
       heading(
@@ -158,6 +163,7 @@ export function teamView({ root, signal }, id, teamNumber, opponentNumber) {
       h(
         "section.panel",
         tournament.Standings.filter(isAskedFor).map(pairing),
+        pairings.size === 0 && empty("It has no opponent yet."),
         hasAwards && h("p.note", howGamesAreAwarded(tournament)),
       ),
     ];

@@ -84,8 +84,8 @@ class Contests:
         """The roster, and then all who could take an open place, each with the version that it would play."""
         teams = []
         for team in tournament.teams:
-            first_bot = self._invites.first_bot_of(team.name)
-            user_id = first_bot and self._accounts.get(first_bot).user_id
+            first_bot = None if team.user_id else self._invites.first_bot_of(team.name)
+            user_id = self._accounts.get(first_bot).user_id if first_bot else team.user_id
             teams.append(self._entered(team, user_id, tournament, is_final) if user_id else team)
         on_roster = {team.user_id for team in teams}
         teams = [team for team in teams if not team.removed]

@@ -19,8 +19,10 @@ from gamecore.kit.style import Style
 from gamecore.store.base import Unavailable, Write
 
 from .formats import FORMATS, format_of
-from .model import TOURNAMENT_ID, Progress, Round, Team, Tournament
+from .formats.bracket import FEWEST_FOR_THIRD_PLACE
+from .model import KNOCKOUT, TOURNAMENT_ID, Progress, Round, Team, Tournament
 from .pairing import Pairing
+from .seeding import seeded_teams
 from .tournaments import Tournaments
 
 MAX_TEAMS = 100
@@ -37,6 +39,11 @@ class HandIns(NamedTuple):
 
     every_ms: int | None = None  # For a ladder.
     line_up: Sequence[Team] = ()  # The teams with the versions that they play, if the host has chosen those.
+
+
+class SeedsFrom(NamedTuple):
+    tournament_id: str
+    top: int | None = None  # By default, all of its teams.
 
 
 class Director:
@@ -73,6 +80,8 @@ class Director:
         games_per_pairing: int = 2,
         time_bank_ms: int = 0,
         format_name: str = Tournament.format,
+        seeds_from: SeedsFrom | None = None,  # Instead of `teams`.
+        third_place: bool = False,
         hand_ins: HandIns | None = None,
     ) -> Tournament:
         now = self._clock.now()
@@ -92,12 +101,15 @@ class Director:
             time_bank_ms=time_bank_ms,
             created_at=now,
             closes_at=closes_at,
-            teams=tuple(map(Team, teams)),
+            teams=self._seeded(seeds_from) if seeds_from else tuple(map(Team, teams)),
             open_places=open_places,
             opened_at=now,
             format=format_name,
+            third_place=third_place,
             starts_at=max(now, starts_at),
         )
+        if format_name == KNOCKOUT:
+            _check_knockout(tournament, hand_ins)
         writes: list[Write] = []
         if hand_ins:
             tournament, writes = self._as_contest(tournament, hand_ins)
@@ -118,6 +130,7 @@ class Director:
 
         def attempt() -> Tournament:
             stored = self._tournaments.stored(self._with_later_rounds(tournament_id)[-1])
+            self._require_open_draw(stored.value)
             teams = stored.value.teams
             removed = (index for index, team in enumerate(teams) if team.removed and _is_called(team, name))
             index = next(removed, len(teams))
@@ -142,6 +155,7 @@ class Director:
             stored, progress = self._tournaments.stored(last_id), self._tournaments.progress(last_id, index)
             if index >= len(stored.value.teams) or not _is_called(team := stored.value.teams[index], name):
                 raise BadTournament("That tournament has just started. Give the command again.")
+            self._require_open_draw(stored.value)
             if progress.value.fixtures:
                 raise BadTournament(f"{team.name} has started to play, so it can only be disqualified.")
             tournament = stored.value.with_team(index, replace(team, removed=True))
@@ -250,6 +264,17 @@ class Director:
             teams = [tournament.teams[number] for number in tournament.entered if number in waiting]
         return [team for team in teams if not team.disqualified]
 
+    def _seeded(self, seeds_from: SeedsFrom) -> tuple[Team, ...]:
+        now = self._clock.now()  # First, so that standings that were read before a close don't pass for final.
+        return seeded_teams(*self._tournaments.standings(seeds_from.tournament_id), seeds_from.top, now)
+
+    def _require_open_draw(self, tournament: Tournament) -> None:
+        """A team more or fewer changes who meets whom. A game that starts meanwhile is at worst set aside."""
+        if tournament.format == KNOCKOUT and any(
+            each.fixtures for each in self._tournaments.every_progress(tournament)
+        ):
+            raise BadTournament("That knock-out is under way, so its draw is fixed. A team can still be disqualified.")
+
     def _as_contest(self, tournament: Tournament, hand_ins: HandIns) -> tuple[Tournament, list[Write]]:
         now, each = tournament.created_at, tournament.games_per_pairing
         if each % 2:
@@ -315,6 +340,15 @@ def _with_places_that_fit(tournament: Tournament) -> Tournament:
             break
         tournament = replace(tournament, open_places=tournament.open_places - 1)
     return tournament
+
+
+def _check_knockout(tournament: Tournament, hand_ins: HandIns | None) -> None:
+    if tournament.open_places or not tournament.teams:
+        raise BadTournament("A knock-out needs its seeds, from a roster or another tournament, and has no open places.")
+    if hand_ins and hand_ins.every_ms:
+        raise BadTournament("A ladder's rounds are round robins, so a knock-out can't be repeated.")
+    if tournament.third_place and tournament.places < FEWEST_FOR_THIRD_PLACE:
+        raise BadTournament(f"A match for third place needs {FEWEST_FOR_THIRD_PLACE} teams, not {tournament.places}.")
 
 
 def _check(tournament: Tournament) -> None:

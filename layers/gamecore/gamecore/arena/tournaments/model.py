@@ -10,6 +10,7 @@ from gamecore.runner.limits import Limits
 
 TOURNAMENT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
 NO_CLOSE = 10**15
+KNOCKOUT = "knockout"
 
 
 class FrozenVersion(NamedTuple):
@@ -71,6 +72,7 @@ class Tournament:
     opened_at: int = 0  # The latest time, as the host can open it again.
     fixed_claims: tuple[FixedClaim, ...] = ()  # By team. If there are any, they stand until it is opened again.
     format: str = "round_robin"  # Its name in `formats`.
+    third_place: bool = False  # In a knock-out, the losers of the semi-finals play for it.
     starts_at: int = 0
     contest: Contest | None = None
     close_set_at: int = 0  # When the host last changed the close.

@@ -1,7 +1,10 @@
 """Where each team stands, in any format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from .model import Tournament
 
 Status = Literal["unplayed", "running", "played", "awarded"]
 
@@ -24,3 +27,8 @@ class Standing:
     awarded_points: float  # The part of `points` that was not won at the table.
     head_to_head: float = 0  # Points against the teams with the same points.
     sonneborn_berger: float = 0  # Each point taken, weighted by that opponent's points.
+
+
+def are_final(tournament: Tournament, rows: Sequence[Standing], now: int) -> bool:
+    all_scored = all(result.points is not None for row in rows for result in row.results)
+    return all_scored and (tournament.has_closed(now) or not (tournament.open_places or tournament.contest))

@@ -4,11 +4,12 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any, Literal
 
 from gamecore.arena.tournaments.formats import format_of
-from gamecore.arena.tournaments.model import NO_CLOSE, Tournament
-from gamecore.arena.tournaments.standings import Standing
+from gamecore.arena.tournaments.model import KNOCKOUT, NO_CLOSE, Tournament
+from gamecore.arena.tournaments.standings import Standing, are_final
 from gamecore.clock import timestamp
 from gamecore.kit.wire import PascalModel
 
+from .brackets import Bracket, bracket_of
 from .paging import Page, PagedLookup
 from .routes import Lookup
 
@@ -44,6 +45,8 @@ class HandInTerms(PascalModel):
 class TournamentTerms(PascalModel):
     tournament_id: str
     name: str
+    format: str
+    """ROUND_ROBIN or KNOCKOUT."""
     game: str
     game_style_id: int
     rules: dict[str, Any]
@@ -113,6 +116,8 @@ class TournamentStandings(TournamentTerms):
     voided: list[int]
     """The games that the host struck off."""
     standings: list[TeamStanding]
+    bracket: Bracket | None
+    """Of a knock-out."""
     ready: list[str] | None
     """Until the start: the teams whose bots are waiting, or for hand-ins, those that have a good version."""
 
@@ -125,14 +130,14 @@ def standings_of(arena: "Arena", tournament_id: str) -> TournamentStandings:
     (tournament, teams), now = arena.tournaments.with_progress(tournament_id), arena.clock.now()
     rows = format_of(tournament).standings(tournament, teams, now)
     is_to_start = not (tournament.has_started(now) or tournament.has_closed(now))
-    all_scored = all(result.points is not None for row in rows for result in row.results)
     # From plain values in one call, as there are up to 20,000 games to build.
     return TournamentStandings.model_validate(
         _terms(tournament, now)
         | {
-            "final": all_scored and (tournament.has_closed(now) or not (tournament.open_places or tournament.contest)),
+            "final": are_final(tournament, rows, now),
             "voided": tournament.voided,
             "standings": [_standing(tournament, row) for row in rows],
+            "bracket": bracket_of(tournament, teams, now) if tournament.format == KNOCKOUT else None,
             "ready": [team.name for team in arena.director.ready_teams(tournament)] if is_to_start else None,
         }
     )
@@ -143,6 +148,7 @@ def _terms(tournament: Tournament, now: int) -> dict[str, object]:
     return {
         "tournament_id": tournament.id,
         "name": tournament.name,
+        "format": tournament.format.upper(),
         "game": style.game,
         "game_style_id": style.id,
         "rules": style.rules,
