@@ -250,3 +250,12 @@ def test_many_wakes_share_their_sweeps_and_find_work_that_was_slow_to_commit(sta
         stack.arena.backend.wake(stack.clock.now())
         stack.clock.sleep(100)
     assert [at - started for at, _ in stack.planned()] == [5000, 60_000]
+
+
+@pytest.mark.slow
+def test_a_knock_out_goes_from_round_to_round_by_itself(stack):
+    checked(stack, Ann=stacker(0, "assert moves < 2"), Bob=stacker(1), Cy=stacker(2, "assert moves < 2"))
+    contest(stack, teams=["Ann", "Bob", "Cy"], format_name="knockout")
+    stack.run_until_idle()
+    assert points(stack) == {"Ann": [0, 0], "Bob": [1, 1, 1, 1], "Cy": [0, 0]}
+    assert (stack.failures, stack.is_triggered) == ([], False)
