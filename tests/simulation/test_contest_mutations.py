@@ -62,7 +62,7 @@ MUTATIONS = {
         "time in the bank",
     ),
     "waiting is not noted": ((availability, "is_note_due", lambda *args: False), WRONG_TIME),
-    "time away counts": ((availability, "_LONGEST_GAP_MS", 600_000), WRONG_TIME),
+    "time away counts": ((availability, "LONGEST_GAP_MS", 600_000), WRONG_TIME),
     "playing does not count": ((availability, "_counted_and_slow_ms", lambda *args: (0, 0)), WRONG_TIME),
     "a game that was left counts": ((availability, "effort_of", lambda *args: "played"), WRONG_TIME),
     "parallel time counts twice": (
