@@ -362,6 +362,7 @@ def test_a_stand_in_for_dynamodb_takes_and_gives_a_backup(saved):
     assert [row[:2] for row in read_archive(Path("again"))] == [row[:2] for row in read_archive(saved)]
 
 
+@pytest.mark.slow
 def test_neither_command_holds_the_arena_in_memory(saved):
     typed(f"restore {saved} --data warmed-up")
     Path("large").mkdir()

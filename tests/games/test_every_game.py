@@ -13,7 +13,7 @@ def spec(request):
 
 @pytest.fixture(
     scope="module",
-    params=[pytest.param(range(40), id="few"), pytest.param(range(40, 400), id="many", marks=pytest.mark.slow)],
+    params=[pytest.param(range(16), id="few"), pytest.param(range(16, 400), id="many", marks=pytest.mark.slow)],
 )
 def trial(request, spec):
     return Trial(spec, request.param)

@@ -85,6 +85,7 @@ def test_offers_deep_in_a_long_queue_meet_once_there_is_room(sqlite_world):
 
 
 @pytest.mark.parametrize("filters", [{"OpponentId": "ann"}, {"DontPlayAgainstSameUser": True}], ids=str)
+@pytest.mark.slow
 def test_a_crowd_of_waiting_offers_is_counted_without_the_expired(sqlite_world, filters):
     world = sqlite_world
     ann, *_ = tournament(world, style=STYLE)

@@ -54,6 +54,7 @@ def test_a_first_visit_to_any_view_is_five_requests_at_most(open_page, server, n
         page.close()
 
 
+@pytest.mark.slow
 def test_a_second_visit_downloads_neither_the_page_nor_its_script(page):
     sizes = """() => performance.getEntries().filter((each) => "transferSize" in each)
         .map((each) => each.transferSize)"""
@@ -77,6 +78,7 @@ def test_a_name_that_looks_like_markup_is_text(page, server):
     expect(page.locator("main img")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_replay_steps_and_links_to_a_move(page, new_bot):
     game_id = finished_game([new_bot(), new_bot()], 42)
     tokens = page.locator(".board .token")

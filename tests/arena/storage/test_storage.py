@@ -16,6 +16,7 @@ from tests.support.world import play_out
 OVERHEAD_BYTES = 100
 
 
+@pytest.mark.slow
 def test_a_game_item_stays_within_a_kilobyte_through_long_betting_wars(sqlite_world):
     luck = Random(1)
     names = [

@@ -18,6 +18,7 @@ def holding(cards, up_card, stack=900):
     )
 
 
+@pytest.mark.slow
 def test_competition_clearly_beats_practise_under_the_default_rules():
     assert competition_score(30, games=200).low > 0.9
 

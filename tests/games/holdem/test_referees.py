@@ -98,6 +98,7 @@ def random_move(luck, call, min_raise, most):
     return luck.choice([min_raise, most, luck.randint(min_raise, most), min(most, min_raise + luck.randint(1, 30))])
 
 
+@pytest.mark.slow
 def test_random_deals_with_uneven_stacks_agree_with_pokerkit():
     luck, endings = Random(2000), Counter()
     for _ in range(2000):

@@ -20,6 +20,7 @@ def choices(bot, dice, other_dice, bid=None, ones_wild=False):
 
 
 @pytest.mark.parametrize("ones_wild", [False, True])
+@pytest.mark.slow
 def test_competition_clearly_beats_practise(ones_wild):
     assert competition_score(50, games=200, rules=LiarsDiceRules(ones_wild=ones_wild)).low > 0.9
 

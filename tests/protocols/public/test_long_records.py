@@ -182,7 +182,8 @@ def counted(world, monkeypatch):
     return cost
 
 
-@pytest.mark.parametrize("moves_a_deal", [2500, pytest.param(11_500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("moves_a_deal", [2500, 11_500])
+@pytest.mark.slow
 def test_a_page_costs_about_a_page_however_long_the_game(sqlite_world, monkeypatch, moves_a_deal):
     game, _ = played_and_stored(sqlite_world, new_game("holdem", deals=2, stack=10**6), raising_war(moves_a_deal))
     assert game.move_count == 2 * moves_a_deal
