@@ -5,4 +5,4 @@ from gamecore.protocols.public.styles import ListStyles, StylesList, styles_list
 
 @public_route(ListStyles)
 def handler(lookup: ListStyles, arena: Arena) -> StylesList:
-    return styles_list(arena)
+    return styles_list(lookup, arena)

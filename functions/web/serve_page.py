@@ -81,7 +81,7 @@ def _site() -> _Site:
     html = (
         (PAGE / "index.html")
         .read_text(encoding="utf-8")
-        .replace("{script}", f"/page/{version}/{_SCRIPT}")
+        .replace("{script}", f"page/{version}/{_SCRIPT}")
         .replace("{icon}", f"data:image/svg+xml,{quote((PAGE / 'icon.svg').read_bytes())}")
         .replace("{inline}", "\n".join(inline))
     )

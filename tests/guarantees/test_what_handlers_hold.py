@@ -83,7 +83,7 @@ def test_no_handler_holds_a_running_game_or_its_seed(fresh_scene, function):
 def test_a_handler_that_is_given_one_is_found_out(fresh_scene, monkeypatch, take, found):
     scene = fresh_scene()
     arena = scene.world.arena
-    monkeypatch.setattr(arena.queues, "waiting_bots", lambda: {0: take(arena.games.get(scene.running_id))})
+    monkeypatch.setattr(arena.queues, "waiting_bots", lambda _: {0: take(arena.games.get(scene.running_id))})
     with values_held() as held:
         assert not is_refusal(scene.world.invoke("public.styles", scene.request("public.styles")))
     assert hidden_in(held, running_seeds(arena)) == {found}

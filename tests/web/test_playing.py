@@ -135,7 +135,8 @@ def test_a_reload_resumes_the_game_and_so_does_the_lobby(page, new_bot):
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d+:\d\d"))
     assert (labels(page, ".near .die"), len(dice)) == (dice, 2)
     page.goto("/#/play")
-    page.get_by_role("link", name=f"Resume game {game_id}").click()
+    page.get_by_role("link", name="Resume your game").click()
+    assert seated(page) == game_id
     resign(page)
     assert rival.state["GameStatus"] == "WON"
 

@@ -21,7 +21,7 @@ def get(file=None, **headers):
 
 
 def version():
-    [only] = set(re.findall(r'"/page/([^/]+)/', get()["body"]))
+    [only] = set(re.findall(r'"page/([^/]+)/', get()["body"]))
     return only
 
 

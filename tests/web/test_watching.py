@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -136,7 +137,10 @@ def test_every_frame_of_a_replay_is_drawn_and_worded(page, server, new_bot, styl
     texts = page.evaluate(step_through, total)
     assert [text for text in texts if re.search(r"undefined|null|NaN|false|\[object", text)] == []
     ended = record(server, game_id)
-    outcome = "Drawn." if ended["Winner"] is None else f"{ended['Players'][ended['Winner']]} won."
+    outcome, winner = "Drawn.", ended["Winner"]
+    if winner is not None:
+        held = ended["View"].get("DiceCounts") or [int(ended["Rules"]["stack"] + won) for won in ended["Payoffs"]]
+        outcome = f"{ended['Players'][winner]} won the game, {held[winner]:,} to {held[1 - winner]:,}."
     assert plain(page.locator(".caption").inner_text()).endswith(outcome)
 
 
@@ -204,8 +208,16 @@ def test_hands_are_named_as_treys_names_them(page):
     probe = 'import { handName } from "./hands.js"; window.handName = handName;'
     script = bundle({"hands.js": GAMES["holdem"].file("hands.js").read_text(), "probe.js": probe})
     page.evaluate(f"() => {{ {script} }}")
-    named = page.evaluate("(hands) => hands.map(handName)", hands)
-    assert named == [name.replace("royal", "straight") for name in names]
+    named = page.evaluate("(hands) => hands.map((hand) => handName(hand, hand))", hands)
+    assert [re.split(",|(?<=pair) of", name)[0] for name in named] == [
+        name.replace("royal", "straight") for name in names
+    ]
+    # Neighbours in strength are the hardest to tell apart. They get the same words only if they tie.
+    pairs = list(pairwise(sorted(zip(ranks, hands, strict=True))))
+    words = page.evaluate("(pairs) => pairs.map(([[, a], [, b]]) => [handName(a, b), handName(b, a)])", pairs)
+    assert [one == other for one, other in words] == [one[0] == other[0] for one, other in pairs]
+    queens = [[*held, "QS", "QH", "QD", "7C", "2D"] for held in (["AS", "9C"], ["AH", "KC"])]
+    assert page.evaluate("(hands) => handName(...hands)", queens) == "three of a kind, queens, nine kicker"
     assert len(set(names)) >= 9
 
 

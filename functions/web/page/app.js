@@ -2,6 +2,7 @@
 
 import { h } from "./lib/dom.js";
 import { listenForKeys } from "./lib/keys.js";
+import { scrollForNewAddress, watchScrolling } from "./lib/scrolling.js";
 import { empty, failure } from "./parts/states.js";
 import { botView } from "./views/bot.js";
 import { gameView } from "./views/game.js";
@@ -60,9 +61,11 @@ async function route() {
 }
 
 addEventListener("hashchange", () => {
+  const leftAt = scrollY;
   route();
-  scrollTo(0, 0);
+  scrollForNewAddress(main, shown.signal, leftAt);
   main.focus({ preventScroll: true });
 });
 listenForKeys();
+watchScrolling();
 route();

@@ -40,6 +40,11 @@ def register_bot(
     keyring = Keyring(server)
     if keyring.path(bot_id).exists():
         keyring.keep_unanswered(bot_id, [])
+        if invite_code:
+            raise CroupierError(
+                f"You already have {bot_id} on {server}, and an invite is used only by a new bot. "
+                "If this one is unused, register another name with it, and play with `--as` that name."
+            )
         raise CroupierError(
             f"You already have {bot_id} on {server}: play it with `croupier play FILE`. {_if_reset(keyring)}"
         )

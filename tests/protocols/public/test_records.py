@@ -60,6 +60,7 @@ def test_a_record_gains_its_seed_and_moves_when_the_game_ends(world):
         "Game": "holdem",
         "GameStyleId": 9,
         "TournamentId": None,
+        "Rated": True,
         "Players": [player.bot.id for player in players],
         "PlayerKinds": ["BOT", "BOT"],
         "Status": "RUNNING",

@@ -2,9 +2,12 @@
 //   table(view, scene): the table, from a spectator's view. It alone is needed; games/plain.js stands in for the rest.
 //   blurb, emblem(), art(), terms(rules), progress(view, asResult);
 //   describe(frame, before, scene): the frame's move, as the words after its mover's name, or null for none;
-//   log(viewOrItsPrevious, scene): a [seat, sentence] for each move.
+//   log(viewOrItsPrevious, scene): a [seat, sentence] for each move, and as a third part any heading that goes above it.
 // A game of several deals or rounds adds:
 //   unit, endedNumber(view), and for the one that ended last, result, verdict and recap, each of (view, scene).
+// For the replay's graph and list of deals, it adds:
+//   totals(deals, scene): by seat, what each held at the start and after each of the record's Deals, or null;
+//   counters: what those are, if not "Chips". endedNumber and verdict must then make do with a view of Previous alone.
 // For a person's own game, `page.play` has:
 //   styleId: the style with a clock for people; help: the rules in brief;
 //   view(state, seat, before): the seat's GameState in the shape of a spectator's view, so that one drawing serves both;

@@ -2,6 +2,7 @@
 
 import { h, range, svg } from "../lib/dom.js";
 import { keyButton } from "../lib/keys.js";
+import { runningTotals } from "../lib/totals.js";
 import { count, number, signed } from "../lib/words.js";
 import { card, cards, chips, die, FACE_DOWN, net, plate, seatMark } from "../parts/pieces.js";
 import { bySeat, chipsForm } from "../play/controls.js";
@@ -11,5 +12,6 @@ export const KIT = {
   "croupier/dom.js": { h, range, svg },
   "croupier/keys.js": { keyButton },
   "croupier/pieces.js": { card, cards, chips, die, FACE_DOWN, net, plate, seatMark },
+  "croupier/totals.js": { runningTotals },
   "croupier/words.js": { count, number, signed },
 };

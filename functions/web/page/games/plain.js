@@ -67,6 +67,8 @@ export function plainPage(title) {
     progress: () => "",
     describe: ({ Move }) => `played ${moveWords(Move)}`,
     log: () => [],
+    counters: "Chips",
+    totals: () => null,
     endedNumber: () => null,
     table,
     result: table,

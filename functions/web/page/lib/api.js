@@ -3,7 +3,10 @@
 import { NoAnswer, resend } from "./resend.js";
 
 // To these, 429 says that a limit of the arena's is reached. To the rest it can only mean "later".
-const LIMITED = /^\/Api\/(RegisterBot|OfferGame|StartSubmission|FinishSubmission)$/;
+const LIMITED = /^Api\/(RegisterBot|OfferGame|StartSubmission|FinishSubmission)$/;
+
+/** Addresses are relative to the page, as a proxy may serve the arena under a path. */
+export const ARENA = new URL(".", location).href.slice(0, -1);
 
 /** The server answered, and asking again won't change its answer. */
 export class Refusal extends Error {
@@ -30,7 +33,7 @@ async function request(path, options) {
 /** Here and below, `options` are those of `resend`. */
 export function read(path, signal, query = {}, options = {}) {
   const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
-  const address = `/arena/${path}${given.size ? "?" : ""}${given}`;
+  const address = `arena/${path}${given.size ? "?" : ""}${given}`;
   return resend((stop) => request(address, { signal: stop }), signal, options);
 }
 
@@ -39,7 +42,7 @@ export const readRecord = (id, signal, options) => read(`games/${id}`, signal, {
 
 export function call(name, fields, signal, options) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
-  const send = (stop) => request(`/Api/${name}`, { ...post, signal: stop });
+  const send = (stop) => request(`Api/${name}`, { ...post, signal: stop });
   return resend(send, signal, { urgent: true, heldMs: fields.MaximumWaitTime, ...options });
 }
 

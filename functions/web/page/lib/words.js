@@ -1,9 +1,9 @@
 // How numbers, times and results are worded.
 
-export const number = (value) => value.toLocaleString("en");
+export const number = (value) => value.toLocaleString("en").replace("-", "−");
 export const signed = (value) => (value > 0 ? "+" : value < 0 ? "−" : "±") + number(Math.abs(value));
 export const count = (amount, one, many = `${one}s`) => `${number(amount)} ${amount === 1 ? one : many}`;
-export const rating = (value) => value.toFixed(1).replace("-", "−");
+export const rating = (value) => value.toFixed(2).replace("-", "−");
 export const points = (value) => (value % 1 ? `${Math.floor(value) || ""}½` : String(value));
 export const seconds = (ms) => `${number(ms / 1000)} s`;
 export const moment = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
@@ -18,6 +18,9 @@ export function ago(time) {
 /** A name within a sentence. The marks keep a right-to-left name from turning the rest round. */
 export const isolated = (name) => `\u2068${name}\u2069`;
 
+export const WHAT_IS_UNRATED =
+  "Games with a named opponent, the house or a guest are unrated, as are those of hand-ins or between one user's bots.";
+
 export const HOW_IT_ENDED = {
   FINISHED: "",
   TIMEOUT: " on time",
@@ -28,10 +31,27 @@ export const HOW_IT_ENDED = {
 /** Here and below, of a record or a listed game. The host can void a game even after it was played out. */
 export const isVoid = ({ Voided, Reason }) => Voided || Reason === "VOID";
 
-export function outcome(game) {
-  const { Players, Ranks, Winner, Reason } = game;
+/** In a tournament, the teams. */
+export const namesOf = ({ Teams, Players }) => Teams ?? Players;
+
+/** The seat that the game counts for, or null. A disqualification overrules what was played. */
+export function winnerOf(game) {
+  if (isVoid(game)) return null;
+  if (!game.Disqualified?.length) return game.Winner;
+  const left = [...game.Players.keys()].filter((seat) => !game.Disqualified.includes(seat));
+  return left.length === 1 ? left[0] : null;
+}
+
+/** Given each seat's last `totals`, a game of two that was played out has its score. */
+export function outcome(game, totals) {
+  const { Ranks, Reason, Disqualified } = game;
+  const [winner, name] = [winnerOf(game), (seat) => isolated(namesOf(game)[seat])];
   if (isVoid(game)) return "Voided by the host";
-  if (Winner !== null) return `${isolated(Players[Winner])} won${HOW_IT_ENDED[Reason]}`;
-  const isShared = Ranks?.some((rank) => rank > 1);
-  return (isShared ? "First place shared" : "Drawn") + HOW_IT_ENDED[Reason];
+  if (Disqualified?.length) {
+    const why = `${Disqualified.map(name).join(" and ")} ${Disqualified.length > 1 ? "were" : "was"} disqualified`;
+    return `Awarded to ${winner === null ? "nobody" : name(winner)}: ${why}`;
+  }
+  if (winner === null) return (Ranks?.some((rank) => rank > 1) ? "First place shared" : "Drawn") + HOW_IT_ENDED[Reason];
+  if (Reason !== "FINISHED" || totals?.length !== 2) return `${name(winner)} won${HOW_IT_ENDED[Reason]}`;
+  return `${name(winner)} won the game, ${number(totals[winner])} to ${number(totals[1 - winner])}`;
 }

@@ -3,6 +3,9 @@
 import { h } from "../lib/dom.js";
 import { isolated, points } from "../lib/words.js";
 
+const SHORT_NAME = 14;
+const KEPT_LETTERS = 5;
+
 /** A team's games, by its opponent's number. */
 export const pairingsOf = (team) => Map.groupBy(team.Games, (game) => game.Opponent);
 
@@ -12,6 +15,29 @@ const AWARDS_FOR_HAND_INS =
   "A team that is disqualified, or had no good version at the start, loses its games. If the host closes it early, the unplayed games are shared.";
 const AWARDS_ONLINE =
   "A game that is unplayed at the close is awarded by when each team was available to play: to one of them, half to each, or to neither. If neither came, neither scores. A disqualified team's games go to its opponents.";
+
+/** Why a team stands where it does among those on its points, or null if it is alone on them. */
+export function tieBreak(team, { Standings, Bracket }) {
+  if (Bracket) return null; // Points decide no place in a knock-out.
+  const level = Standings.filter((other) => other.Points === team.Points && !other.Disqualified);
+  const at = level.indexOf(team);
+  const other = level[at - 1] ?? level[at + 1];
+  if (at < 0 || !other || !team.Points) return null;
+  const opening = `Level on ${points(team.Points)} with ${isolated(other.Team)}`;
+  if (other.Rank === team.Rank) return `${opening}, and on both tie-breaks.`;
+  const by =
+    team.HeadToHead === other.HeadToHead
+      ? `Sonneborn–Berger, ${team.SonnebornBerger} to ${other.SonnebornBerger}`
+      : `head to head${level.length > 2 ? ` among the ${level.length} level teams` : ""}, ${points(team.HeadToHead)} to ${points(other.HeadToHead)}`;
+  return `${opening}, ${team.Rank < other.Rank ? "ahead" : "behind"} on ${by}.`;
+}
+
+/** A long name is cut in its middle, as names often differ only at the end. */
+function keepingItsEnd(name) {
+  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  const cut = letters.length > SHORT_NAME ? -KEPT_LETTERS : letters.length;
+  return h("bdi", h("span", letters.slice(0, cut).join("")), h("span", letters.slice(cut).join("")));
+}
 
 function scoreOf(games) {
   const scored = games.filter((game) => game.Points !== null);
@@ -42,11 +68,19 @@ function row(team, place, { TournamentId, Standings, HandIns }, hasAwards) {
   return h(
     "tr",
     { class: team.Disqualified && "disqualified" },
-    h("td.place", h("span.rank", { class: team.Points > 0 && `rank-${team.Rank}` }, team.Rank)),
+    h(
+      "td.place",
+      { title: tieBreak(team, { Standings }) },
+      h("span.rank", { class: team.Points > 0 && `rank-${team.Rank}` }, team.Rank),
+    ),
     h(
       "th.team",
       { scope: "row" },
-      h("div", h("a", { href: address, title: team.Team }, h("bdi", team.Team)), remark && h("small", remark)),
+      h(
+        "div",
+        h("a", { href: address, title: team.Team, "aria-label": team.Team }, keepingItsEnd(team.Team)),
+        remark && h("small", remark),
+      ),
     ),
     h("td.score", points(team.Points)),
     hasAwards && [team.PlayedPoints, team.AwardedPoints].map((part) => h("td.part", points(part))),
@@ -75,6 +109,12 @@ export function crossTable(tournament) {
   const head = [h("th.place", "Rank"), h("th.team", "Team"), h("th.score", "Points"), parts, h("th.record", "W–D–L")];
   const columns = teams.map((team, place) => h("th", { title: team.Team }, place + 1));
   const rows = teams.map((team, place) => row(team, place, tournament, hasAwards));
-  const table = h("table.cross", { "--teams": teams.length }, h("thead", h("tr", head, columns)), h("tbody", rows));
+  // About how many em the columns before the cells take.
+  const longest = Math.max(...teams.map((team) => team.Team.length));
+  const sizes = {
+    "--teams": teams.length,
+    "--labels": Math.min(17, Math.max(12, 5 + 0.65 * longest)) + (hasAwards ? 22 : 13),
+  };
+  const table = h("table.cross", sizes, h("thead", h("tr", head, columns)), h("tbody", rows));
   return [h("div.scroll", table), legend(howAwarded)];
 }

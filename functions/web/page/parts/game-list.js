@@ -40,12 +40,20 @@ function row(game) {
   );
 }
 
+const nextStep = (status) =>
+  status === "live"
+    ? h("a.button", { href: "#/play" }, "Start one")
+    : h("a.button", { href: "#/write" }, "Bring a bot");
+
 /** Given the address's `query`, the list has pages. */
 export function gameList(signal, { path = "games", status, limit, query, none }) {
   const after = query?.get(status);
   return watched(signal, {
     get: () => read(path, signal, { status, limit, after }),
-    draw: ({ Games, Next }) => [Games.length ? Games.map(row) : empty(none), query && pager(Next, query, status)],
+    draw: ({ Games, Next }) => [
+      Games.length ? Games.map(row) : empty(none, path === "games" && nextStep(status)),
+      query && pager(Next, query, status),
+    ],
     everyMs: EVERY_MS[status],
     isLast: () => status === "ended" && Boolean(after),
   });

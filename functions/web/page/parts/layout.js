@@ -33,5 +33,14 @@ const picture = (selector, id, content) => h(selector, { "aria-hidden": "true", 
 export const emblem = (id) => picture("span.emblem", id, gameOf(id).emblem());
 export const art = (id) => picture("div.art", id, gameOf(id).art());
 
+/** Commands to type. */
+export function shell(...lines) {
+  const words = (line) => line.split(" ").map((word, at) => [at > 0 && " ", h("span", word)]);
+  return h(
+    "pre.shell",
+    lines.map((line) => h("code", words(line), "\n")),
+  );
+}
+
 export const liveTag = () => h("span.tag.live", "Live");
 export const botLink = (id) => h("a", { href: `#/bots/${id}` }, id);

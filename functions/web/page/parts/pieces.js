@@ -63,6 +63,8 @@ export const net = (amount) => h("span.net", { class: amount > 0 ? "up" : amount
 
 /** A seat's name, with whatever its game adds. */
 export function plate(scene, seat, { moving = false, winning = false }, ...details) {
+  // Once the game is over, the ring is for its winner and not the last deal's.
+  if (scene.over) winning = scene.winner === seat;
   return h(
     "div.plate",
     { class: winning ? "winning" : moving && "moving" },

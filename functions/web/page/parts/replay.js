@@ -1,15 +1,16 @@
-// Steps through an ended game's frames, fetching each page of them once.
+// Steps through an ended game, by move or by deal.
 
 import { gameOf } from "../games/index.js";
-import { read } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { keyButton } from "../lib/keys.js";
 import { sleep, visible } from "../lib/waiting.js";
 import { number, outcome } from "../lib/words.js";
+import { costliestDeals, dealList, dealsOf, totalsGraph } from "./deals.js";
+import { framesOf } from "./frames.js";
 import { shape } from "./pieces.js";
 import { sceneOf, Stage } from "./stage.js";
 
-const STEPS_PER_PAGE = 99; // A page has 100 frames, and a step needs the frame before it too.
+const ADDRESS_MS = 400;
 const STEP_MS = 1000;
 const RESULT_MS = 3000;
 const SPEEDS = [1, 2, 4];
@@ -21,23 +22,6 @@ const ICONS = {
   Last: "M17 4h3v16h-3zM3 4v16l13-8z",
 };
 
-/** Fetches one page at a time, so that dragging the slider can't pile requests on a slow server. */
-function framesOf(id, signal) {
-  const pages = new Map();
-  const startOf = (step) => Math.max(0, step - 1 - ((step - 1) % STEPS_PER_PAGE));
-  let fetching = null;
-  return {
-    has: (step) => pages.has(startOf(step)),
-    /** Resolves to the page that was on its way, or else to the step's. */
-    fetch: (step) =>
-      (fetching ??= read(`games/${id}/frames`, signal, { from: startOf(step) })
-        .then((page) => (pages.set(startOf(step), page.Frames), page))
-        .finally(() => (fetching = null))),
-    /** The step's frame, and the one before it. */
-    at: (step) => [step, step - 1].map((each) => pages.get(startOf(step))[each - startOf(step)]),
-  };
-}
-
 function whatHappened(frame, before, record, game, scene) {
   if (frame.Cause === "MOVE") {
     const words = game.describe(frame, before, scene);
@@ -48,18 +32,19 @@ function whatHappened(frame, before, record, game, scene) {
   return Reason === "VOID" ? "" : frame.Forfeited.map((seat) => `${scene.who(seat)} ${FORFEITS[Reason]}.`).join(" ");
 }
 
-function notes(record) {
+function notes(record, result) {
   return [
-    h("p.outcome", outcome(record)),
+    h("p.outcome", result),
     record.Sealed &&
       h("p.note", "Sealed: cards and dice that were never shown stay hidden until the tournament closes."),
-    h("a", { href: `/arena/games/${record.GameId}` }, "The record, as JSON"),
+    h("a", { href: `arena/games/${record.GameId}` }, "The record, as JSON"),
   ];
 }
 
+/** Resolves, once it is drawn, to a function that gives the step on show. */
 export async function replay(root, signal, record, firstStep) {
-  const frames = framesOf(record.GameId, signal);
-  const last = (await frames.fetch(0)).Total - 1;
+  const frames = await framesOf(record.GameId, signal);
+  const { last } = frames;
   const stage = new Stage(
     record,
     gameOf(record.Game),
@@ -67,37 +52,53 @@ export async function replay(root, signal, record, firstStep) {
     record.Sealed && h("span.tag.won", "Sealed"),
   );
   let [step, speed, playing] = [0, SPEEDS[0], null];
+  const { game } = stage;
+  const deals = dealsOf(record, game, sceneOf(record));
+  const result = outcome(record, deals.at(-1)?.after);
+  const [graph, list] = deals.length
+    ? [totalsGraph, dealList].map((part) => part(deals, game, sceneOf(record), pick))
+    : [];
+  // `place` is the number of the deal whose result is on the table, and a half more once play has gone on.
+  const endedIn = (view) => game.endedNumber(view) ?? 0;
+  let [place, seeking] = [0, null];
 
   /** Returns whether the frame ends a deal, which takes longer to read. */
   async function show(wanted) {
     const at = (step = slider.value = Math.max(0, Math.min(last, wanted)));
-    while (at === step && !frames.has(at)) await frames.fetch(at);
-    if (at !== step) return false;
-    const [frame, earlier] = frames.at(at);
+    const [frame, earlier] = (await frames.at(at, () => at === step)) ?? [];
+    if (!frame) return false;
     const scene = { ...sceneOf(record), over: at === last, text: frame.Text };
-    const ended = frame.Cause === "MOVE" && stage.endedBetween(earlier.View, frame.View);
+    // A deal can end with no move, as when a blind is all-in.
+    const isNew = earlier ? stage.endedBetween(earlier.View, frame.View) : stage.hasResult(frame.View);
+    const ended = isNew && frame.Cause !== "FORFEIT";
     stage.draw(frame.View, scene, ended);
     stage.say(
-      whatHappened(frame, earlier?.View, record, stage.game, scene),
+      (!ended || frame.Cause === "MOVE") && whatHappened(frame, earlier?.View, record, stage.game, scene),
       ended && ` ${stage.game.verdict(frame.View, scene)}`,
-      scene.over && [" ", h("strong", `${outcome(record)}.`)],
+      scene.over && [" ", h("strong", `${result}.`)],
     );
     link.href = `#/games/${record.GameId}/${at}`;
     link.textContent = slider.ariaValueText = `Move ${number(frame.MoveNumber)} of ${number(record.MoveCount)}`;
+    if (!seeking) place = endedIn(frame.View) + (isNew ? 0 : 0.5);
+    graph?.mark(endedIn(frame.View));
+    list?.mark(Math.ceil(place));
+    if (stage.element.isConnected) noteAddress();
     return ended;
   }
 
-  // Browsers limit how often the address may change, so it follows only once the replay rests.
-  let resting;
+  // Browsers limit how often the address may change.
+  let noting = null;
+  function noteAddress() {
+    noting ??= setTimeout(() => {
+      noting = null;
+      if (!signal.aborted) history.replaceState(history.state, "", `#/games/${record.GameId}/${step}`);
+    }, ADDRESS_MS);
+  }
+
   function rest() {
     playing?.abort();
-    playing = null;
+    playing = seeking = null;
     playButton.firstChild.data = "Play";
-    clearTimeout(resting);
-    resting = setTimeout(
-      () => signal.aborted || history.replaceState(null, "", `#/games/${record.GameId}/${step}`),
-      300,
-    );
   }
 
   function report(error) {
@@ -109,7 +110,17 @@ export async function replay(root, signal, record, firstStep) {
     show(wanted).catch(report);
   }
 
+  /** Goes to the deal's end, where the table has its result and the log all of its moves. */
+  async function pick(deal) {
+    rest();
+    [place, seeking] = [deal.number, deal];
+    stage.felt.scrollIntoView({ block: "nearest" });
+    const end = await frames.firstReaching(deal.number, deals.at(-1).number, endedIn).catch(report);
+    if (seeking === deal && end !== undefined) go(end);
+  }
+
   async function play() {
+    rest();
     playing = new AbortController();
     const stop = AbortSignal.any([signal, playing.signal]);
     playButton.firstChild.data = "Pause";
@@ -136,6 +147,20 @@ export async function replay(root, signal, record, firstStep) {
       { class: "icon", "aria-label": name, title: `${name} (${key})`, onclick: () => go(target()) },
       shape(ICONS[name]),
     );
+  function addDeals() {
+    const dealButton = (name, key, find) =>
+      keyButton(key, { class: "small", onclick: () => find() && pick(find()) }, `${name} ${game.unit}`);
+    const buttons = h(
+      "div.actions",
+      dealButton("Previous", "B", () => deals.findLast((deal) => deal.number < place)),
+      dealButton("Next", "N", () => deals.find((deal) => deal.number > place)),
+    );
+    graph.element.append(buttons);
+    stage.controls.after(graph.element);
+    stage.story.before(costliestDeals(deals, game, sceneOf(record), pick) || "");
+    stage.element.append(list.element);
+  }
+
   const playButton = keyButton("P", { class: "primary", onclick: () => (playing ? rest() : play()) }, "Play");
   const speedButton = keyButton("S", { onclick: changeSpeed }, "Speed 1×");
   const slider = h("input", {
@@ -146,7 +171,7 @@ export async function replay(root, signal, record, firstStep) {
   });
   const link = h("a.move-link", { title: "A link to this move" });
 
-  fill(stage.extras, notes(record));
+  fill(stage.extras, notes(record, result));
   fill(
     stage.controls,
     h("div.scrubber", slider, link),
@@ -157,6 +182,8 @@ export async function replay(root, signal, record, firstStep) {
     stepButton("Last", "End", () => last),
     speedButton,
   );
+  if (deals.length) addDeals();
   await show(firstStep);
   fill(root, stage.element);
+  return () => step;
 }

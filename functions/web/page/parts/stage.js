@@ -1,14 +1,24 @@
 // The frame round a table, shared by the live view, the replay and a person's own game.
 
 import { fill, h, refresh, setTitle } from "../lib/dom.js";
-import { isolated, moment, seconds } from "../lib/words.js";
+import { isolated, isVoid, moment, namesOf, seconds, winnerOf } from "../lib/words.js";
 import { botLink } from "./layout.js";
 import { seatMark } from "./pieces.js";
 
 /** What a game's drawing needs beside the view. `you` is the seat of the person at the page, if they play. */
 export function sceneOf(record, you = null) {
-  const names = record.Players.map((name, seat) => (seat === you ? "You" : name));
-  return { names, you, rules: record.Rules, who: (seat) => (seat === you ? "You" : isolated(names[seat])) };
+  const names = namesOf(record).map((name, seat) => (seat === you ? "You" : name));
+  const who = (seat) => (seat === you ? "You" : isolated(names[seat]));
+  return { names, you, who, rules: record.Rules, winner: winnerOf(record) };
+}
+
+function whetherRated(record) {
+  if (isVoid(record) || record.Disqualified?.length) return "Unrated, by the host's ruling";
+  if (record.Rated) return "Rated";
+  if (record.Versions) return "Unrated, as are all games of hand-ins";
+  if (record.PlayerKinds.includes("HOUSE")) return "Unrated: the house plays";
+  if (record.PlayerKinds.includes("GUEST")) return "Unrated: a guest plays";
+  return "Unrated: one side named its opponent, or one user has both bots";
 }
 
 function facts(record, game) {
@@ -17,6 +27,7 @@ function facts(record, game) {
     return h(
       "li",
       seatMark(seat),
+      namesOf(record)[seat] !== name && h("bdi", namesOf(record)[seat]),
       kind === "BOT" ? botLink(name) : h("bdi", name),
       kind === "GUEST" && h("small", "guest"),
     );
@@ -27,6 +38,7 @@ function facts(record, game) {
     h("ul.seats", record.Players.map(player)),
     h("p.note", [...game.terms(record.Rules), `${seconds(record.MoveTime)} a move`].join(" · ")),
     h("p.note", `Game ${record.GameId} · ${moment(record.StartedAt)}`),
+    h("p.note.rated", whetherRated(record)),
     tournament && h("p.note", "Tournament ", h("a", { href: `#/tournaments/${tournament}` }, tournament)),
   ];
 }
@@ -47,7 +59,7 @@ export class Stage {
       h("div.play-area", this.felt, this.caption, this.controls),
       h("aside", h("section.panel", facts(record, this.game), this.extras), this.story),
     );
-    setTitle(`${record.Players.join(" vs ")} · ${this.game.title}`);
+    setTitle(`${namesOf(record).join(" vs ")} · ${this.game.title}`);
   }
 
   /** Whether the view holds a deal or round that has ended. */
@@ -67,10 +79,10 @@ export class Stage {
     (scene.send ? fill : refresh)(this.felt, showsResult ? game.result(view, scene) : game.table(view, scene));
     this.progress.textContent = game.progress(view, showsResult);
     const lines = game.log(showsResult ? view.Previous : view, scene);
-    const line = ([seat, text]) => h("li", seatMark(seat), h("span", text));
+    const line = ([seat, text, title]) => [title && h("li.street", title), h("li", seatMark(seat), h("span", text))];
     refresh(
       this.story,
-      lines.length > 0 && h("section.panel", h("h2", `This ${game.unit}`), h("ol.log", lines.slice(-8).map(line))),
+      lines.length > 0 && h("section.panel", h("h2", `This ${game.unit}`), h("ol.log", lines.map(line))),
       this.hasResult(view) &&
         !showsResult &&
         h("section.panel.recap", h("h2", `Last ${game.unit}`), game.recap(view, scene)),

@@ -5,14 +5,13 @@ import { sleep, visible } from "../lib/waiting.js";
 import { failure, loading } from "./states.js";
 
 const SLOWING = 1.5;
-const SLOWEST = 6; // Times the usual interval.
 
-/** Calls `show` with each reply until `isLast`, and returns that one. A Refusal ends it. */
-export async function poll(target, signal, { get, show, everyMs, isLast = () => false }) {
+/** Calls `show` with each reply until `isLast`, and returns that one. A Refusal ends it. `slowest` is in intervals. */
+export async function poll(target, signal, { get, show, everyMs, slowest = 6, isLast = () => false }) {
   let [last, pace] = [null, 1];
   fill(target, loading());
   for (;;) {
-    pace = Math.min(SLOWEST, pace * SLOWING);
+    pace = Math.min(slowest, pace * SLOWING);
     const reply = await get();
     show(reply);
     if (isLast(reply)) return reply;

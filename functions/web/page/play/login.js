@@ -63,7 +63,9 @@ export async function signUp(root, signal, own = person) {
       return "";
     }
     if (reply.Result === "BOT_ID_TAKEN") return "That name is taken. Choose another.";
-    if (reply.Result !== "INVALID_INVITE_CODE" || !inviteLabel.hidden) return reply.ErrorMessage;
+    if (reply.Result !== "INVALID_INVITE_CODE") return reply.ErrorMessage;
+    if (request.InviteCode)
+      return "That invite code is not known here, or has been used. Check it, or ask the host for another.";
     inviteLabel.hidden = false;
     invite.focus();
     return "This arena needs an invite code. Ask the host for one, and keep your team's own code for its bot.";

@@ -12,6 +12,7 @@ const RESULT_MS = 6000;
 const RESULT_SHARE = 1 / 3; // Of the time left to move: reading a result must not lose the game.
 const SETTLE_MS = 600;
 const OVERDUE_MS = 500;
+const MOVED_ON = "The game had moved on, perhaps in another tab. It is your move again.";
 
 const lastReported = saved("reported"); // So that a reload neither repeats a result nor skips one.
 
@@ -35,6 +36,11 @@ function ignoreStrayClicks(element) {
 
 /** `ask` makes a call for this seat, and returns a reply that has a GameState. */
 export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
+  // Someone who moves by keyboard on the table itself starts their next move where they made the last.
+  const tableButtons = () => [...stage.felt.querySelectorAll("button")];
+  let focusedButton = -1;
+  stage.felt.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+
   /** Shows what `draw` makes of a callback, and resolves to what that is called with, or to null after `ms`. */
   async function prompt(ms, draw) {
     const answer = await until(signal, (resolve, done) => {
@@ -42,6 +48,7 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
       done.addEventListener("abort", () => clearTimeout(timer));
       fill(stage.controls, draw(resolve));
     });
+    focusedButton = tableButtons().findIndex((button) => button.matches(":focus-visible"));
     // The pressed button is about to go, and Tab should go on from here.
     if (stage.element.contains(document.activeElement)) stage.controls.focus({ preventScroll: true });
     fill(stage.controls);
@@ -71,12 +78,13 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
     }
   }
 
-  async function move({ GameState: state, ErrorMessage }, view, deadline) {
-    stage.say(ErrorMessage ?? [lastWords(view), h("strong", "Your move.")]);
+  async function move({ GameState: state, Result, ErrorMessage }, view, deadline) {
+    stage.say((Result === "NOT_YOUR_MOVE" ? MOVED_ON : ErrorMessage) ?? [lastWords(view), h("strong", "Your move.")]);
     const pressed = pressedMove(state.GameId);
     const earlier = pressed.get();
     const controls = (send) => {
       stage.draw(view, { ...scene, send });
+      tableButtons()[focusedButton]?.focus({ preventScroll: true });
       return play.controls(state, send);
     };
     const isUnplayed = earlier?.MoveNumber === state.MoveNumber;

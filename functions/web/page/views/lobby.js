@@ -1,10 +1,10 @@
 // Where a person picks a game and an opponent.
 
 import { gameNamed } from "../games/index.js";
-import { read } from "../lib/api.js";
+import { ARENA, read } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { seconds } from "../lib/words.js";
-import { art, gameTabs, heading, panel } from "../parts/layout.js";
+import { art, gameTabs, heading, panel, shell } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
 import { watched } from "../parts/watch.js";
 import { savedLogin, signUp, wasSigningUp } from "../play/login.js";
@@ -45,6 +45,14 @@ function opponents(game, styles) {
       Object.entries(HOUSE_BOTS).map(([name, note]) => opponent(name, calm, note)),
     ),
     panel("Waiting bots", null, waiting.length ? waiting : empty("No bot is waiting for this game.")),
+    panel(
+      "Your own bot",
+      null,
+      h("p.note", `To play it at ${seconds(calm.MoveTime)} a move, run this. It then shows among the waiting bots.`),
+      shell(
+        `scripts/run play ${game.id}_bot.py --server ${ARENA} --style ${calm.GameStyleId}${savedLogin() ? ` --opponent ${savedLogin().BotId}` : ""}`,
+      ),
+    ),
   );
 }
 
@@ -73,7 +81,7 @@ export async function lobbyView({ root, signal }, id) {
 
   const login = savedLogin() ?? (wasSigningUp() ? await signUp(root, signal) : null);
   const list = watched(signal, {
-    get: () => read("styles", signal),
+    get: () => read("styles", signal, { opponent: savedLogin()?.BotId }),
     draw: ({ Styles }) => opponents(game, Styles),
     everyMs: EVERY_MS,
   });
@@ -91,6 +99,12 @@ export async function lobbyView({ root, signal }, id) {
   const games = login ? await runningGames(login, signal).catch(report) : [];
   fill(
     resume,
-    games?.map(({ GameId }) => h("a.button.primary", { href: `#/play/${GameId}` }, `Resume game ${GameId}`)),
+    games?.map(({ GameId }, at) =>
+      h(
+        "a.button.primary",
+        { href: `#/play/${GameId}` },
+        `Resume your game${games.length > 1 ? ` ${at + 1} of ${games.length}` : ""}`,
+      ),
+    ),
   );
 }

@@ -39,7 +39,7 @@ function showEnd(stage, record, you) {
   const scene = { ...sceneOf(record, you), over: true, text: record.Text };
   const playedOut = record.Reason === "FINISHED" && stage.hasResult(record.View) && !isVoid(record);
   const words =
-    record.Winner === null || isVoid(record)
+    record.Winner === null || isVoid(record) || record.Disqualified?.length
       ? outcome(record)
       : `You ${record.Winner === you ? "won" : "lost"}${HOW_IT_ENDED[record.Reason]}`;
   stage.draw(record.View, scene, playedOut);
@@ -86,6 +86,7 @@ export async function seatView({ root, signal }, id) {
     h("p.note", play.help),
     resignButton(() => resigned.abort()),
   );
+  root.classList.add("seated");
   fill(root, stage.element);
   try {
     await takeTurns({ stage, scene: sceneOf(record, you), play, clock, ask, signal: playing });

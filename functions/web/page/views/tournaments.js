@@ -5,7 +5,7 @@ import { read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, moment, number, points } from "../lib/words.js";
 import { bracket } from "../parts/bracket.js";
-import { crossTable, howGamesAreAwarded, pairingsOf } from "../parts/cross-table.js";
+import { crossTable, howGamesAreAwarded, pairingsOf, tieBreak } from "../parts/cross-table.js";
 import { botLink, emblem, heading, liveTag, pager } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
 import { watched } from "../parts/watch.js";
@@ -56,7 +56,10 @@ export function tournamentList(signal, { most, query }) {
     draw: ({ Tournaments, Next }) => [
       Tournaments.length
         ? Tournaments.toSorted(openFirst).slice(0, most).map(row)
-        : empty("The host has not made a tournament yet."),
+        : empty(
+            "The host has not made a tournament yet.",
+            h("a.button", { href: "#/leaderboards" }, "See the ratings"),
+          ),
       query && pager(Next, query),
     ],
     everyMs: LIST_EVERY_MS,
@@ -73,7 +76,7 @@ export function tournamentsView({ root, signal, query }) {
 /** Final standings are watched too, as the host may yet extend, void or disqualify. */
 function watchedTournament(id, signal, draw) {
   const get = () => read(`tournaments/${id}`, signal);
-  return watched(signal, { get, draw, everyMs: STANDINGS_EVERY_MS });
+  return watched(signal, { get, draw, everyMs: STANDINGS_EVERY_MS, slowest: 1.5 });
 }
 
 function beforeTheStart(tournament) {
@@ -88,6 +91,16 @@ function beforeTheStart(tournament) {
   ];
 }
 
+/** The list has only "Open" and "Closed", and this must not gainsay it. */
+function statusTag(tournament) {
+  if (isOpen(tournament))
+    return tournament.Final ? h("span.tag.won", "Open, all played") : tournament.HasStarted && liveTag();
+  return tournament.Final ? h("span.tag.won", "Final") : h("span.tag", "Closed, last games playing");
+}
+
+const voidedGames = ({ Voided }) =>
+  Voided.length > 0 && [" · voided:", Voided.map((id) => [" ", h("a", { href: `#/games/${id}/end` }, `game ${id}`)])];
+
 function standings(tournament) {
   if (isToStart(tournament)) return beforeTheStart(tournament);
   // Each game is listed by both of its teams.
@@ -97,20 +110,19 @@ function standings(tournament) {
     gameOf(tournament.Game).title,
     tournament.Bracket ? "knock-out" : `${number(scored.length / 2)} of ${count(games.length / 2, "game")}`,
     isOpen(tournament) && tournament.OpenPlaces > 0 && count(tournament.OpenPlaces, "open place"),
-    tournament.Voided.length > 0 && `${tournament.Voided.length} voided`,
     closing(tournament),
   ];
   const isJoinable = !tournament.Final && isOpen(tournament) && !tournament.HandIns;
   const join = isJoinable && [" · join with ", h("code", `--tournament ${tournament.TournamentId}`)];
   const ladder = ladderLink(tournament);
   const draw = tournament.Bracket ? bracket : crossTable;
-  const tag = tournament.Final ? h("span.tag.won", "Final") : tournament.HasStarted && liveTag();
+  const tag = statusTag(tournament);
   return [
     heading(
       tournament.Name,
       null,
       tag,
-      h("span.progress", facts.filter(Boolean).join(" · "), join, ladder && [" · ", ladder]),
+      h("span.progress", facts.filter(Boolean).join(" · "), voidedGames(tournament), join, ladder && [" · ", ladder]),
     ),
     whoIsReady(tournament),
     tournament.Standings.length ? draw(tournament) : empty("No team has entered yet."),
@@ -162,6 +174,7 @@ export function teamView({ root, signal }, id, teamNumber, opponentNumber) {
       ),
       h(
         "section.panel",
+        tieBreak(team, tournament) && h("p.tie-break", tieBreak(team, tournament)),
         tournament.Standings.filter(isAskedFor).map(pairing),
         pairings.size === 0 && empty("It has no opponent yet."),
         hasAwards && h("p.note", howGamesAreAwarded(tournament)),

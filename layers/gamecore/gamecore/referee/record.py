@@ -49,6 +49,12 @@ class Record(Summary):
     tournament_id: str | None
     versions: list[str | None] | None = Field(default=None, exclude_if=is_none)
     """Only in a game of hand-ins. By seat, the SHA-256 of the zip that played."""
+    teams: list[str] | None = Field(default=None, exclude_if=is_none)
+    """Only in a tournament's game. By seat, the team that it plays for."""
+    disqualified: list[int] | None = Field(default=None, exclude_if=is_none)
+    """Only in a tournament's game. The seats whose teams are disqualified, and so lose it whatever was played."""
+    rated: bool | None = Field(default=None, exclude_if=is_none)
+    """Whether it began as a rated game. A host's ruling takes it off the ratings. An older record lacks it."""
     rules: dict[str, Any]
     """As in a styles file."""
     move_time: int
@@ -176,6 +182,7 @@ def _record_fields(game: Game, *, revealed: bool) -> dict[str, object]:
         **view_fields(game.state, listing.public_names, revealed=revealed),
         "tournament_id": game.terms.tournament_id,
         "versions": versions if any(versions := [seat.version for seat in game.seats]) else None,
+        "rated": game.terms.rated,
         "rules": asdict(game.state.rules),
         "move_time": game.terms.move_time_ms,
         "stream_version": STREAM_VERSION,

@@ -90,6 +90,8 @@ class Accounts:
         self, bot_id: str, user_key: str | None = None, invite_code: str | None = None, request_id: str | None = None
     ) -> Registration:
         """`bot_id` matches BOT_ID. With a `request_id`, the same request again gets the same answer, for a while."""
+        if bot_id in (".", ".."):
+            raise BotIdTaken("In an address, . and .. name folders, so no bot can have them. Choose another id.")
         if bot_id.lower().startswith(house.PREFIX):
             raise BotIdTaken(f"Ids that start with {house.PREFIX} belong to the house. Choose another.")
 

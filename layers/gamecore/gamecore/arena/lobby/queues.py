@@ -57,12 +57,13 @@ class Queues:
         list(self.unexpired(expired))  # For the refunds.
         return lengths - Counter(offer.value.style.id for offer in expired)
 
-    def waiting_bots(self) -> dict[int, list[str]]:
-        """By style, those that would play anyone, longest waiting first."""
+    def waiting_bots(self, opponent_id: str | None = None) -> dict[int, list[str]]:
+        """By style, those that would play anyone or have named this opponent, longest waiting first."""
         now = self._context.clock.now()
         waiting: dict[int, dict[str, None]] = {}
         for offer in (stored.value for stored in self.stored()):
-            if offer.bot_id and not (offer.entry or offer.filters.opponent_id or offer.has_expired(now)):
+            is_willing = (offer.filters.opponent_id or "").lower() in ("", (opponent_id or "").lower())
+            if offer.bot_id and is_willing and not (offer.entry or offer.has_expired(now)):
                 waiting.setdefault(offer.style.id, {})[offer.bot_id] = None
         return {style_id: list(bot_ids) for style_id, bot_ids in waiting.items()}
 

@@ -7,6 +7,7 @@ from gamecore.arena.play.deadlines import Deadlines
 from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.play.listings import Listings
 from gamecore.arena.refusals import StillRunning
+from gamecore.arena.tournaments.model import Team, Tournament
 from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.referee.frames import FramesPage, frames_of
 from gamecore.referee.game import Game
@@ -32,10 +33,13 @@ class Spectators:
     def record(self, game_id: int, moves_from: int = 0) -> Record:
         """With as many of an ended game's moves as one reply holds."""
         game = self._deadlines.current(game_id).value
-        if not game.ending:
-            return record_of(game, ())
+        tournament = self._tournament_of(game)
+        record = self._ended_record(game, tournament, moves_from) if game.ending else record_of(game, ())
+        return record.model_copy(update=_team_fields(game, tournament))
+
+    def _ended_record(self, game: Game, tournament: Tournament | None, moves_from: int) -> Record:
         history, hash_of = self._games.history(game), partial(hash_of_played, game)
-        sealed, voided = self._sealed_and_voided(game)
+        sealed, voided = self._is_sealed(tournament), tournament is not None and game.id in tournament.voided
         moves = history.moves(moves_from, MOVES_PER_REPLY)
         hashed = hash_of(moves) if len(moves) == game.move_count else self._games.moves_hash(game, hash_of)
         deals = history.ended_deals(revealed=not sealed)
@@ -45,7 +49,7 @@ class Spectators:
         game = self._deadlines.current(game_id).value
         if not game.ending:
             raise StillRunning("That game is still running, and has no frames until it ends. Its record has the table.")
-        sealed, _ = self._sealed_and_voided(game)
+        sealed = self._is_sealed(self._tournament_of(game))
         steps, total = self._games.history(game).steps(first, FRAMES_PER_PAGE)
         return frames_of(game, steps, first, total, sealed=sealed)
 
@@ -57,12 +61,23 @@ class Spectators:
         """One bot's or everyone's, latest first, and the `after` of the next page if there is one."""
         return _listed(*self._listings.ended(bot_id, limit, after))
 
-    def _sealed_and_voided(self, game: Game) -> tuple[bool, bool]:
+    def _tournament_of(self, game: Game) -> Tournament | None:
+        return self._tournaments.get(game.terms.tournament_id) if game.terms.tournament_id else None
+
+    def _is_sealed(self, tournament: Tournament | None) -> bool:
         """Until a tournament closes, its seeds and what was never shown are kept from the players' rivals."""
-        if game.terms.tournament_id is None:
-            return False, False
-        tournament = self._tournaments.get(game.terms.tournament_id)
-        return not tournament.has_closed(self._clock.now()), game.id in tournament.voided
+        return tournament is not None and not tournament.has_closed(self._clock.now())
+
+
+def _team_fields(game: Game, tournament: Tournament | None) -> dict[str, object]:
+    if tournament is None:
+        return {}
+    by_bot = {team.bot_id: team for team in tournament.teams}
+    teams = [by_bot.get(seat.name) or Team(seat.name) for seat in game.seats]
+    return {
+        "teams": [team.name for team in teams],
+        "disqualified": [seat for seat, team in enumerate(teams) if team.disqualified],
+    }
 
 
 def _listed(listings: list[Listing], after: str | None) -> tuple[list[ListedGame], str | None]:

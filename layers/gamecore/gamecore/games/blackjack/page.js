@@ -1,6 +1,7 @@
 import { h } from "croupier/dom.js";
 import { count, number, signed } from "croupier/words.js";
 import { card, cards, chips, FACE_DOWN, net, plate } from "croupier/pieces.js";
+import { runningTotals } from "croupier/totals.js";
 import { play } from "./play.js";
 
 const RESULTS = {
@@ -12,9 +13,14 @@ const RESULTS = {
 };
 const ACTIONS = { HIT: "hit", STAND: "stood", DOUBLE: "doubled" };
 
+/** Two cards that make 21 are not the same as more that do. */
+const worth = (codes, total) => (total === 21 && codes.length === 2 ? "blackjack" : total);
+const comparison = (hand) =>
+  `${worth(hand.PlayerCards, hand.PlayerTotal)} against ${worth(hand.DealerCards, hand.DealerTotal)}`;
+
 function held(label, codes, total) {
   const shown = codes.length ? codes : [null, null];
-  return h("div.held", h("small", label, total > 0 && h("b.total", total)), cards(shown));
+  return h("div.held", h("small", label, total > 0 && h("b.total", worth(codes, total))), cards(shown));
 }
 
 function side(scene, seat, stack, hand, status, winning = false) {
@@ -71,8 +77,10 @@ function result(view, scene) {
 
 function verdict({ Previous: deal }, scene) {
   const own = deal.Hands[scene.you];
-  if (!own) return `${deal.Nets.map((amount, seat) => `${scene.who(seat)} ${signed(amount)}`).join(", ")}.`;
-  return `${RESULTS[own.Result]}: ${own.PlayerTotal} against ${own.DealerTotal}${own.Net ? `, ${signed(own.Net)}` : ""}.`;
+  const paid = (amount, seat) =>
+    `${scene.who(seat)} ${signed(amount)}${deal.Hands[seat] ? ` (${comparison(deal.Hands[seat])})` : ""}`;
+  if (!own) return `${deal.Nets.map(paid).join(", ")}.`;
+  return `${RESULTS[own.Result]}: ${comparison(own)}${own.Net ? `, ${signed(own.Net)}` : ""}.`;
 }
 
 function recap(view, scene) {
@@ -90,6 +98,11 @@ export const page = {
   progress: (view, asResult) =>
     `Deal ${(asResult ? view.Previous : view).DealNumber} · ${count(view.CardsRemaining, "card")} left`,
   endedNumber: (view) => view.Previous?.DealNumber,
+  totals: (deals, { rules }) =>
+    runningTotals(
+      [rules.stack, rules.stack],
+      deals.map((deal) => deal.Nets),
+    ),
   describe: ({ Move }) => (Move.Action ? ACTIONS[Move.Action] : `bet ${number(Move.BetSize)}`),
   table,
   result,

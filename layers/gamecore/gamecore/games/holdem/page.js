@@ -1,10 +1,17 @@
 import { h, range } from "croupier/dom.js";
 import { count, number } from "croupier/words.js";
 import { card, cards, chips, FACE_DOWN, net, plate } from "croupier/pieces.js";
+import { runningTotals } from "croupier/totals.js";
 import { handName } from "./hands.js";
 import { play } from "./play.js";
 
 const ROUNDS = ["Before the flop", "Flop", "Turn", "River", "Showdown"];
+const DEALT = [
+  [0, 0],
+  [0, 3],
+  [3, 4],
+  [4, 5],
+]; // Each street's part of the board.
 
 const hasEnded = (view) => view.Previous?.DealNumber === view.DealNumber;
 
@@ -54,11 +61,12 @@ function table(view, scene) {
   }));
 }
 
-const shownHand = (deal, seat) => handName([...deal.Hands[seat], ...deal.BoardCards]);
+const shownHand = (deal, seat) =>
+  handName(...[seat, 1 - seat].map((each) => [...deal.Hands[each], ...deal.BoardCards]));
 
 function result(view, scene) {
   const deal = view.Previous;
-  return layout(scene, deal, deal.Showdown ? "Showdown" : "No showdown", (seat) => ({
+  return layout(scene, deal, h("small", deal.Showdown ? "Showdown" : "No showdown"), (seat) => ({
     stack: view.Bankrolls ? scene.rules.stack + deal.Nets[seat] : view.Stacks[seat] + view.Bets[seat] + view.Pot / 2,
     bankroll: view.Bankrolls?.[seat],
     winning: deal.Nets[seat] > 0,
@@ -71,9 +79,19 @@ function result(view, scene) {
 
 function verdict({ Previous: deal }, scene) {
   const winner = deal.Nets.findIndex((amount) => amount > 0);
-  if (winner < 0) return "The pot was split.";
+  const opening = deal.Actions.length ? "" : "A blind was all-in. ";
+  if (winner < 0) return `${opening}The pot was split: both had ${shownHand(deal, 0)}.`;
   const won = `${scene.who(winner)} won ${number(deal.Nets[winner])}`;
-  return deal.Showdown ? `${won}: ${shownHand(deal, winner)}.` : `${scene.who(1 - winner)} folded. ${won}.`;
+  if (!deal.Showdown) return `${scene.who(1 - winner)} folded. ${won}.`;
+  return `${opening}${won}: ${shownHand(deal, winner)}, against ${shownHand(deal, 1 - winner)}.`;
+}
+
+function log(deal, scene) {
+  const street = (round) => [ROUNDS[round], cards(deal.BoardCards.slice(...DEALT[round]))];
+  return actionWords(deal, scene.rules).map((words, at) => {
+    const { Seat, Round } = deal.Actions[at];
+    return [Seat, `${scene.who(Seat)} ${words}`, Round !== deal.Actions[at - 1]?.Round && street(Round)];
+  });
 }
 
 function describe({ Move, View }, before, scene) {
@@ -101,11 +119,12 @@ export const page = {
   ],
   progress: (view, asResult) => `Deal ${(asResult ? view.Previous : view).DealNumber} of ${view.DealCount}`,
   endedNumber: (view) => view.Previous?.DealNumber,
-  log: (deal, scene) =>
-    actionWords(deal, scene.rules).map((words, at) => [
-      deal.Actions[at].Seat,
-      `${scene.who(deal.Actions[at].Seat)} ${words}`,
-    ]),
+  totals: (deals, { rules }) =>
+    runningTotals(
+      rules.reset_stacks ? [0, 0] : [rules.stack, rules.stack],
+      deals.map((deal) => deal.Nets),
+    ),
+  log,
   describe,
   table,
   result,

@@ -1,6 +1,7 @@
 import { h, range } from "croupier/dom.js";
 import { count } from "croupier/words.js";
 import { die, plate } from "croupier/pieces.js";
+import { runningTotals } from "croupier/totals.js";
 import { bidWords } from "./bids.js";
 import { play } from "./play.js";
 
@@ -77,6 +78,16 @@ function recap(view, scene) {
   return [h("p", verdict(view, scene)), round.Challenger !== null && scene.names.map(line)];
 }
 
+/** A round that ended as seats left doesn't say how many dice went with them. */
+function totals(rounds, { names, rules }) {
+  if (rounds.some((round) => round.Challenger === null)) return null;
+  const lost = (round) => names.map((_, seat) => (seat === round.Loser ? -1 : 0));
+  return runningTotals(
+    names.map(() => rules.dice_per_player),
+    rounds.map(lost),
+  );
+}
+
 export const page = {
   blurb: "Bid on dice that you can't see, or call the bluff.",
   unit: "round",
@@ -94,6 +105,8 @@ export const page = {
   endedNumber: (view) => view.Previous?.RoundNumber,
   log: (round, scene) => round.Bids.map((each) => [each.Seat, `${scene.who(each.Seat)} bid ${bidWords(each)}`]),
   describe: ({ Move }) => (Move.Challenge ? "challenged" : `bid ${bidWords(Move)}`),
+  counters: "Dice",
+  totals,
   table,
   result,
   verdict,

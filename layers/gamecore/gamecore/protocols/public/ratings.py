@@ -1,5 +1,7 @@
 """Leaderboards, and a bot's ratings."""
 
+import re
+
 from pydantic import field_validator
 
 from gamecore.arena.accounts.bots import Bot
@@ -10,6 +12,8 @@ from gamecore.kit.wire import PascalModel, Unreadable
 
 from .paging import Page, PagedLookup, cursor
 from .routes import Lookup
+
+_CURSOR = re.compile(r"(\d{1,9})#(\d{1,9})#(-?\d{1,9})#(.+)")
 
 
 class GetLeaderboard(PagedLookup):
@@ -48,6 +52,7 @@ class RatedRecord(PascalModel):
 
 class RankedBot(RatedRecord):
     rank: int
+    """Shared by bots with the same Rating."""
     bot_id: str
 
 
@@ -74,16 +79,21 @@ class BotProfile(PascalModel):
 
 
 def leaderboard_page(lookup: GetLeaderboard, ratings: Ratings) -> LeaderboardPage:
-    # A cursor starts with the last rank shown, as the store can't count its way to a key.
-    shown, _, after = (lookup.after_key or "0").partition("#")
-    if not shown.isdecimal():
-        raise Unreadable("after: Send the Next of the page before, as it came.")
-    found, last_key = ratings.leaderboard(lookup.game, lookup.limit, after or None)
-    bots = [
-        RankedBot.model_validate(_record(rating) | {"rank": rank, "bot_id": rating.bot_id})
-        for rank, rating in enumerate(found, int(shown) + 1)
-    ]
-    return LeaderboardPage(game=lookup.game, bots=bots, next=cursor(last_key and f"{bots[-1].rank}#{last_key}"))
+    # A cursor starts with where the page before ended, as the store can't count its way to a key.
+    place, rank, hundredths, after = 0, 0, None, None
+    if lookup.after_key:
+        if not (parts := _CURSOR.fullmatch(lookup.after_key)):
+            raise Unreadable("after: Send the Next of the page before, as it came.")
+        place, rank, hundredths, after = int(parts[1]), int(parts[2]), int(parts[3]), parts[4]
+    found, last_key = ratings.leaderboard(lookup.game, lookup.limit, after)
+    bots = []
+    for rating in found:
+        place += 1
+        if (shown := round(round(rating.score, 2) * 100)) != hundredths:
+            rank, hundredths = place, shown
+        bots.append(RankedBot.model_validate(_record(rating) | {"rank": rank, "bot_id": rating.bot_id}))
+    following = last_key and f"{place}#{rank}#{hundredths}#{last_key}"
+    return LeaderboardPage(game=lookup.game, bots=bots, next=cursor(following))
 
 
 def profile_of(bot: Bot, ratings: Ratings) -> BotProfile:

@@ -11,6 +11,9 @@ from .routes import Lookup
 class ListStyles(Lookup):
     """List every style, with the bots that are waiting to play anyone in it."""
 
+    opponent: str | None = None
+    """A bot's id. The bots that are waiting for it by name are listed too."""
+
 
 class ListedStyle(PascalModel):
     game_style_id: int
@@ -29,8 +32,8 @@ class StylesList(PascalModel):
     styles: list[ListedStyle]
 
 
-def styles_list(arena: Arena) -> StylesList:
-    waiting = arena.queues.waiting_bots()
+def styles_list(lookup: ListStyles, arena: Arena) -> StylesList:
+    waiting = arena.queues.waiting_bots(lookup.opponent)
     return StylesList(
         styles=[
             ListedStyle(
