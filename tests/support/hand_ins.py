@@ -2,7 +2,7 @@
 
 import json
 from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from gamecore.catalog import GAMES
 from gamecore.runner.faults import Fault
@@ -13,9 +13,10 @@ from tests.support.world import simple_move
 
 def zip_of(files):
     archive = BytesIO()
-    with ZipFile(archive, "w", ZIP_DEFLATED) as packed:
+    with ZipFile(archive, "w") as packed:
         for name, content in files.items():
-            packed.writestr(name, content)
+            # Undated, so that the same files give the same hash.
+            packed.writestr(ZipInfo(name) if isinstance(name, str) else name, content, ZIP_DEFLATED)
     return archive.getvalue()
 
 
