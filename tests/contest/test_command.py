@@ -72,6 +72,13 @@ def test_a_contest_is_played_in_the_sandbox_and_a_broken_entry_loses(host, tmp_p
 
 
 @pytest.mark.slow
+def test_entries_are_checked_on_the_contests_own_clock(host):
+    needs_time = LEFTMOST + "def each_move(view):\n    assert view.time_left_ms > 15_000"
+    host.add(ann=needs_time, bob=needs_time)
+    assert host.run("--no-sandbox", "--style", 42)[0] == {"ann": 1, "bob": 1}
+
+
+@pytest.mark.slow
 def test_the_same_entries_are_not_played_again_and_changed_ones_are(host):
     host.add(ann=LEFTMOST, bob=LEFTMOST, cy=LEFTMOST)
     assert host.run("--no-sandbox")[0] == {"ann": 2, "bob": 2, "cy": 2}

@@ -52,7 +52,7 @@ def run_contest(arena: Arena, data: Path, plan: Plan, found: Found, scratch: Pat
         if tournament := _find(arena, tournament_id):
             line_up = list(tournament.teams)
         else:
-            _check(arena, shift, plan.style.game, entries, bots)
+            _check(arena, shift, plan.style, entries, bots)
             line_up = [_entered(arena, plan.style.game, *each) for each in zip(entries, bots, strict=True)]
         for team, entry, bot in zip(line_up, entries, bots, strict=True):
             if not team.version:
@@ -93,14 +93,14 @@ def _find(arena: Arena, tournament_id: str) -> Tournament | None:
         return None
 
 
-def _check(arena: Arena, shift: Shift, game: str, entries: Sequence[Entry], bots: Sequence[Bot]) -> None:
+def _check(arena: Arena, shift: Shift, style: Style, entries: Sequence[Entry], bots: Sequence[Bot]) -> None:
     checks = set()
     for entry, bot in zip(entries, bots, strict=True):
         if entry.archive:
-            version = version_of(arena, bot, game, entry.sha256)
+            version = version_of(arena, bot, style.game, entry.sha256)
             if version is None or version.status == "failed":  # The limits or the machine may have been mended.
                 with entry.archive.open("rb") as archive:
-                    version = arena.versions.add(bot, game, archive)
+                    version = arena.versions.add(bot, style.game, archive, style=style)
             if version.status == "checking":
                 checks.add(Check(bot.user_id, version.number))
     with Progress(len(checks), "entries checked") as progress:

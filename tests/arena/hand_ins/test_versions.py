@@ -9,6 +9,9 @@ from gamecore.arena.hand_ins.backend import NoBackend
 from gamecore.arena.hand_ins.jobs import MAX_CHECK_TRIES
 from gamecore.arena.hand_ins.uploads import MAX_UNFINISHED, UPLOAD_MS
 from gamecore.arena.refusals import BadHandIn
+from gamecore.arena.tournaments.director import HandIns
+from gamecore.arena.tournaments.model import NO_CLOSE
+from gamecore.catalog import GAMES
 from gamecore.runner.faults import ArenaFault
 from tests.support.hand_ins import hand_in, invited, player_of, run_all, upload, zip_of
 
@@ -171,3 +174,26 @@ def test_the_arenas_own_fault_repeats_a_check_but_not_for_ever(world, faults, st
             world.arena.jobs.run(check, raising(ArenaFault("No room.")))
     world.arena.jobs.run(check, player_of(world))
     assert listed(ann) == [(1, status, status == "GOOD")]
+
+
+def test_a_check_has_as_much_time_as_any_tournament_to_come(world):
+    ann, arena, clocks = invited(world, "Ann"), world.arena, []
+
+    def play(order):
+        clocks.append((order.terms.move_time_ms, order.time_bank_ms))
+        return player_of(world)(order)
+
+    def announce(name, game, move_time_ms, time_bank_ms):
+        style = replace(arena.styles.get(GAMES[game].free_style), move_time_ms=move_time_ms)
+        terms = {"starts_at": world.clock.now() + DAY_MS, "time_bank_ms": time_bank_ms, "hand_ins": HandIns()}
+        arena.director.create(name, style, NO_CLOSE, **terms)
+
+    announce("other", "liars_dice", 90_000, 90_000)
+    announce("quick", "four_in_a_row", 1000, 0)
+    hand_in(ann)
+    arena.jobs.run(*arena.jobs.checks(), play)
+    announce("slow", "four_in_a_row", 30_000, 0)
+    announce("banked", "four_in_a_row", 1000, 45_000)
+    hand_in(ann)
+    arena.jobs.run(*arena.jobs.checks(), play)
+    assert clocks == [(10_000, 0)] * 2 + [(30_000, 45_000)] * 2

@@ -127,20 +127,22 @@ class Jobs:
             self._play(job, play)
 
     def _check(self, check: Check, play: Play) -> None:
-        tries = self._db.retry(lambda: self._count_try(check))
-        if tries is None:
+        due = self._db.retry(lambda: self._count_try(check))
+        if due is None:
             return
-        if tries > MAX_CHECK_TRIES:
+        if due.tries > MAX_CHECK_TRIES:
             self._versions.conclude(check, "The arena could not finish checking it. Tell the host, and hand in again.")
             return
         version, outputs = self._versions.get(*check), []
-        style, limits = self._styles.get(GAMES[version.game].free_style), self._versions.policy.limits
+        style, bank_ms = (due.style, 0) if due.style else self._slowest_terms(version.game)
+        limits = self._versions.policy.limits
         sides = Side(version.bot_id, version.sha256), Side(PRACTISE, None)
         reason = None
         for seat in 0, 1:
             seed = self._context.entropy.randbytes(32).hex()
+            order = self._order(sides[::-1] if seat else sides, style, seed, limits)._replace(time_bank_ms=bank_ms)
             try:
-                conduct = play(self._order(sides[::-1] if seat else sides, style, seed, limits)).conduct[seat]
+                conduct = play(order).conduct[seat]
             except BadHandIn as error:
                 reason = str(error)
                 break
@@ -150,12 +152,19 @@ class Jobs:
                 break
         self._versions.conclude(check, reason, "".join(outputs)[-CHECK_OUTPUT_LENGTH:])
 
-    def _count_try(self, check: Check) -> int | None:
+    def _slowest_terms(self, game: str) -> tuple[Style, int]:
+        """A style and a time bank. A bot that is in time for a tournament must not fail its check for being slow."""
+        terms = [(self._styles.get(GAMES[game].free_style), 0)]
+        tournaments = map(self._tournaments.get, self._contests.unended())
+        terms += ((each.style, each.time_bank_ms) for each in tournaments if each.style.game == game)
+        return max((style for style, _ in terms), key=lambda style: style.move_time_ms), max(ms for _, ms in terms)
+
+    def _count_try(self, check: Check) -> DueCheck | None:
         stored = self._db.get(DueCheck, keys.due_check(*check))
         if stored is None:
             return None
-        self._db.commit([stored.put(replace(stored.value, tries=stored.value.tries + 1))])
-        return stored.value.tries + 1
+        self._db.commit([stored.put(due := replace(stored.value, tries=stored.value.tries + 1))])
+        return due
 
     def _play(self, job: ContestGame, play: Play) -> None:
         tournament = self._tournaments.get(job.tournament_id)

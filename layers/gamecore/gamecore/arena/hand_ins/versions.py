@@ -12,6 +12,7 @@ from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import create
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
+from gamecore.kit.style import Style
 from gamecore.store.base import Delete, Write
 
 from .policy import MB, Policy, policy_in
@@ -43,6 +44,7 @@ class Check(NamedTuple):
 class DueCheck:
     check: Check
     tries: int = 0
+    style: Style | None = None  # Of the contest that it is for, if that is yet to be made.
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,12 @@ class Versions:
         return self._db.retry(attempt)
 
     def add(
-        self, bot: Bot, game: str, archive: IO[bytes], alongside: Callable[[Version], Sequence[Write]] = lambda _: ()
+        self,
+        bot: Bot,
+        game: str,
+        archive: IO[bytes],
+        alongside: Callable[[Version], Sequence[Write]] = lambda _: (),
+        style: Style | None = None,
     ) -> Version:
         """Keep a zip as the user's next version, to be checked. The caller has decided that the user may."""
         require_game(game)
@@ -91,7 +98,7 @@ class Versions:
                 [
                     *alongside(version),
                     create(keys.version(*check), version),
-                    create(keys.due_check(*check), DueCheck(check)),
+                    create(keys.due_check(*check), DueCheck(check, style=style)),
                     entrant.put(entrant.value),  # Even unchanged: it is how a backup notices the version.
                 ]
             )
