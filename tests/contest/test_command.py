@@ -5,7 +5,10 @@ import os
 import signal
 import subprocess
 import sys
+import sysconfig
 from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -158,3 +161,14 @@ def test_without_a_sandbox_nothing_is_run(host, tmp_path):
     assert (process.returncode, host.data.exists()) == (1, False)
     assert "The sandbox needs" in said
     assert "--no-sandbox" in said
+
+
+@pytest.mark.slow
+def test_nothing_is_run_where_bots_could_read_the_seeds(host):
+    require_sandbox()
+    host.add(ann=LEFTMOST, bob=LEFTMOST)
+    with TemporaryDirectory(dir=sysconfig.get_path("purelib")) as among_libraries:
+        Path(among_libraries).chmod(0o755)
+        process = host.start("--data", f"{among_libraries}/data")
+        assert "Keep the data elsewhere" in process.communicate()[1]
+        assert process.returncode == 1

@@ -52,7 +52,7 @@ def contest(
     own_styles = read_styles(styles.expanduser()) if styles else []
     with temporary_folder() as scratch:
         found = find_entries(folder, target.data, scratch)
-        if not no_sandbox and (reason := why_no_sandbox_here()):
+        if not no_sandbox and (reason := why_no_sandbox_here(target.data)):
             raise CroupierError(f"{reason} If you trust every entry with your files, add --no-sandbox.")
         target.make_data()
         with target.open() as arena:

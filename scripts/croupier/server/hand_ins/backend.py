@@ -1,5 +1,6 @@
 """The arena's backend for hand-ins, on a data folder."""
 
+import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -10,12 +11,14 @@ from .files import FolderFiles
 
 
 @cache
-def why_no_sandbox_here() -> str | None:
+def why_no_sandbox_here(data: Path | None = None) -> str | None:
+    """Bots must not be able to read `data`, which need not exist yet."""
     from gamecore.runner.sandbox.launcher import Sandbox  # Few commands need these.
     from gamecore.runner.sandbox.self_test import why_no_sandbox
 
+    nearest = data and next(filter(os.path.isdir, (data, *data.absolute().parents)))
     with Sandbox() as sandbox:
-        return why_no_sandbox(sandbox.launch)
+        return why_no_sandbox(sandbox.launch, nearest if nearest and os.access(nearest, os.W_OK) else None)
 
 
 class FolderBackend:

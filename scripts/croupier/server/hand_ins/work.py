@@ -69,8 +69,7 @@ def scratch_of(data: Path) -> Path:
 def why_no_sandbox(data: Path) -> str | None:
     from gamecore.runner.sandbox import self_test
 
-    scratch_of(data)
-    return self_test.why_no_sandbox(_sandbox())
+    return self_test.why_no_sandbox(_sandbox(), scratch_of(data))
 
 
 @cache

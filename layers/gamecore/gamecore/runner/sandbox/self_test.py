@@ -59,7 +59,7 @@ def why_no_sandbox(launcher: Launcher, data_folder: Path | None = None) -> str |
     except ArenaFault as fault:
         return f"{fault} {_how_to_allow_it()}"
     if data_folder and escapes == [_READ]:
-        return f"Bots could read {data_folder}, as it lies among the libraries that they import. Move it elsewhere."
+        return f"Bots could read {data_folder}, among the libraries that they import. Keep the data elsewhere."
     if escapes:
         return f"The sandbox does not hold here: a test bot could {', '.join(escapes)}. Use another Linux machine."
     return None
