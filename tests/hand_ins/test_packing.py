@@ -78,3 +78,9 @@ def test_what_cannot_be_handed_in_says_why(typed, cause):
 
 def test_a_bots_output_cannot_drive_a_terminal():
     assert list(output_lines("a\tb\r\n\x1b[2Jc\n")) == ["a\tb", "\\x1b[2Jc"]
+
+
+def test_no_file_of_secret_settings_is_handed_in():
+    secrets = [".env", ".env.local", ".env.production", ".envrc"]
+    write("mine", BOT | dict.fromkeys(secrets, "KEY=1"))
+    assert (packed("mine")[0].files, packed("mine")[0].left_out) == (sorted(BOT), secrets)

@@ -14,7 +14,7 @@ from gamecore.runner.forms import COMMAND_PREFIX, MOST_BYTES, MOST_FILES, read_p
 from gamecore.runner.programs import BOT_FILE, LITTER, MANIFEST, CommandProgram, Program
 
 _LEFT_OUT = {
-    *(".git", ".hg", ".svn", ".idea", ".vscode", ".env"),
+    *(".git", ".hg", ".svn", ".idea", ".vscode", ".env", ".envrc"),
     *("__pycache__", ".cache", ".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
     *LITTER,
 }
@@ -49,7 +49,8 @@ def pack(typed: str | Path, into: IO[bytes]) -> Packed:
 
 
 def is_left_out(path: Path) -> bool:
-    return path.name in _LEFT_OUT or (path.is_dir() and any(os.path.lexists(path / mark) for mark in _MARKS))
+    is_named = path.name in _LEFT_OUT or path.name.startswith(".env.")
+    return is_named or (path.is_dir() and any(os.path.lexists(path / mark) for mark in _MARKS))
 
 
 def _without_options(typed: str) -> str:
