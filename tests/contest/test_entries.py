@@ -85,6 +85,11 @@ def test_a_bot_is_found_however_it_is_wrapped(folder, files):
 def test_a_lone_python_file_keeps_the_data_beside_it(folder):
     entries = folder({"ann/agent.py": "code", "ann/weights.json": "{}"})
     assert packed(entries / "ann") == {"bot.py": b"code", "weights.json": b"{}"}
+    beside = {"weights.npy": b"1", "lib/search.py": b"2"}
+    folder({"bob/main.py": "code"} | {f"bob/{name}": content for name, content in beside.items()})
+    assert packed(entries / "bob") == {"bot.py": b"code", **beside}
+    folder({"cy/train.py": "", "cy/final/bot.py": ""})
+    assert "'final' inside it does" in packed(entries / "cy")
 
 
 def test_a_lone_script_or_program_gets_a_manifest(folder):

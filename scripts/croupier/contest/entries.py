@@ -124,12 +124,12 @@ def _bot_in(path: Path, game: str, policy: Policy, scratch: Path) -> Path:
     for zips in count():
         while path.is_dir() and not _is_a_bot(path):
             inner, documents = _contents(path, scratch / "none")
+            if (file := _only_python_file(inner)) and (documents or len(inner) > 1):  # It may read the others.
+                copy = shutil.copytree(path, scratch / "renamed", symlinks=True)
+                (copy / file.name).rename(copy / BOT_FILE)
+                return copy
             if len(inner) != 1 or inner[0].is_symlink():
                 return path
-            if inner[0].suffix.lower() == ".py" and inner[0].is_file() and documents:  # It may read them.
-                copy = shutil.copytree(path, scratch / "renamed", symlinks=True)
-                (copy / inner[0].name).rename(copy / BOT_FILE)
-                return copy
             path = inner[0]
         if path.is_dir() or path.suffix.lower() != ".zip" or zips == 2:
             break
@@ -138,6 +138,13 @@ def _bot_in(path: Path, game: str, policy: Policy, scratch: Path) -> Path:
     if path.is_dir() or path.suffix.lower() == ".py":
         return path
     return _with_manifest(path, game, scratch / "wrapped")
+
+
+def _only_python_file(paths: list[Path]) -> Path | None:
+    """If nothing beside it could be the bot."""
+    bots = [path for path in paths if (_is_a_bot(path) if path.is_dir() else path.suffix.lower() in _BOT_SUFFIXES)]
+    is_sole = len(bots) == 1 and bots[0].suffix.lower() == ".py" and bots[0].is_file() and not bots[0].is_symlink()
+    return bots[0] if is_sole else None
 
 
 def _with_manifest(path: Path, game: str, folder: Path) -> Path:
