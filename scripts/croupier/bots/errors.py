@@ -58,7 +58,7 @@ def _how_to_install(package: str) -> str:
     from importlib.util import find_spec
     from shlex import quote
 
-    if sys.platform != "win32" and os.statvfs(sys.prefix).f_flag & os.ST_RDONLY:
+    if sys.platform != "win32" and os.statvfs(__file__).f_flag & os.ST_RDONLY:
         return "Nothing can be installed where this bot runs, so put that library in the bot's folder."
     python = f'"{sys.executable}"' if sys.platform == "win32" else quote(sys.executable)
     if find_spec("pip"):

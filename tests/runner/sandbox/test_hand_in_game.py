@@ -261,3 +261,8 @@ def test_a_bot_runs_on_the_cores_of_the_thread_that_plays_it(sandbox, new_bot):
     play([new_bot(), None], sandbox.launch)  # Starts the spawner on every core.
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(play_on_one_core).result().conduct[0].output == f"{{{core}}}\n"
+
+
+def test_a_missing_library_is_to_be_handed_in_and_not_installed(referee, new_bot):
+    reason = referee.play(new_bot("import no_such_library"), new_bot())[0].reason
+    assert reason.endswith("put that library in the bot's folder.")
