@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from pydantic import Field
+
+from gamecore.arena.accounts.bots import BOT_ID
 from gamecore.arena.arena import Arena
 from gamecore.kit.wire import PascalModel
 
@@ -11,7 +14,7 @@ from .routes import Lookup
 class ListStyles(Lookup):
     """List every style, with the bots that are waiting to play anyone in it."""
 
-    opponent: str | None = None
+    opponent: str | None = Field(default=None, pattern=f"^{BOT_ID.pattern}$")
     """A bot's id. The bots that are waiting for it by name are listed too."""
 
 
