@@ -61,8 +61,34 @@ def test_a_matchs_bot_is_named_by_its_file_or_its_letter(tmp_path):
         return croupier("review", path, "--bot", typed).stdout
 
     assert all("B-other" in reviewed(("A-mine", "B-other"), typed) for typed in ("bots/Mine.py", "a", "A-mine"))
-    with pytest.raises(CroupierError, match="could mean 'A-mine' or 'B-mine'"):
-        reviewed(("A-mine", "B-mine"), "mine.py")
+    for names, typed in (("A-mine", "B-mine"), "mine.py"), (("A-b", "B-a"), "A"), (("A-bot.v2", "B-bot"), "bot.v2"):
+        with pytest.raises(CroupierError, match=f"could mean '{names[0]}' or '{names[1]}'"):
+            reviewed(names, typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("my bot (2).py", "A-my_bot__2_"), ("bot.py:depth=2", "A-bot"), ("bot.v2", "A-bot.v2"), (".", "A-Mine")],
+)
+def test_a_bot_is_found_as_it_was_typed_for_the_match(tmp_path, monkeypatch, typed, name):
+    (tmp_path / "Mine").mkdir()
+    monkeypatch.chdir(tmp_path / "Mine")
+    path = save(tmp_path, record_json(played_on(new_game("four_in_a_row", names=(name, "B-other")))))
+    assert "B-other" in croupier("review", path, "--bot", typed).stdout
+
+
+def test_versions_that_never_meet_are_not_added_together(tmp_path):
+    def saved(folder, name):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        record = record_json(played_on(new_game("four_in_a_row", names=(name, "C-other"))))
+        return save(tmp_path / folder, record, name=f"{name}.json")
+
+    assert ": 2 games" in croupier("review", saved("one", "A-bot"), saved("two", "B-bot"), "--bot", "bot.py").stdout
+    saved("one", "B-bot")
+    with pytest.raises(CroupierError, match="could mean 'A-bot' or 'B-bot'"):
+        croupier("review", tmp_path / "one", "--bot", "bot.py")
+    saved("one", "bot")
+    assert ": 1 game" in croupier("review", tmp_path / "one", "--bot", "bot").stdout
 
 
 def test_a_game_without_deals_lists_its_losses_and_forfeits(tmp_path):

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,10 +35,15 @@ def review(
     from croupier.records.sources import locate_records
     from gamecore.catalog import GAMES
 
-    reviews: dict[str, Review] = {}
+    exact, guessed = dict[str, Review](), dict[str, Review]()  # By game. The guesses count only without the others.
     left_out, others, seen = Counter[str](), set[str](), set[tuple[object, ...]]()
+    meant: defaultdict[PurePath, set[str]] = defaultdict(set)  # By folder, as each match gives its own letters.
     for record, replay in locate_records(games or (), server, None if games else bot):
         seats = _seats_of(bot, record.players)
+        names = {record.players[seat] for seat in seats}
+        is_exact = bot.strip().lower() in map(str.lower, names)
+        reviews = exact if is_exact else guessed
+        meant[PurePath(replay[0]).parent] |= names
         try:
             ended, seed = with_seed(record)
         except SeedKeptBack:
@@ -53,6 +58,10 @@ def review(
                 reviews[ended.game] = Review(GAMES[ended.game], top)
             for seat in seats:
                 reviews[ended.game].add(ended, seat, replay)
+    reviews = exact or guessed
+    for names in () if exact else meant.values():
+        if len(names) > 1:  # Over all the games, since in a gauntlet the versions of one file never meet.
+            raise CroupierError(f"{bot!r} could mean {' or '.join(map(repr, sorted(names)))}. Give --bot one of those.")
     skipped = "".join(f" Left out {counted(count, 'game')}: {cause}." for cause, count in left_out.items())
     if not reviews:
         names = f" The players are {', '.join(map(repr, sorted(others)[:10]))}." if others else skipped
@@ -67,15 +76,17 @@ def review(
 
 def _seats_of(bot: str, players: list[str]) -> list[int]:
     """A match calls my_bot.py "A-my_bot", so its file or its letter will do, if no player has the very name."""
-    typed = bot.strip().lower()
-    file = re.escape(PurePath(re.sub(r"\.(py|zip)$", "", typed)).name)
-    for pattern in re.escape(typed), f"([a-z]-)?{file}", f"{re.escape(typed)}-.+" if len(typed) == 1 else "":
-        names = sorted({name for name in players if re.fullmatch(pattern, name.lower())})
-        if len(names) > 1:
-            raise CroupierError(f"{bot!r} could mean {' or '.join(map(repr, names))}. Give --bot one of those.")
-        if names:
-            return [seat for seat, name in enumerate(players) if name in names]
-    return []
+    from croupier.match.entrants import short_name
+
+    typed, names = bot.strip().lower(), [name.lower() for name in players]
+    file = re.escape(short_name(bot.strip()).lower())
+    guesses = [f"[a-z]-{re.escape(typed)}", f"[a-z]-{file}"]
+    if typed.endswith((".py", ".zip")) or "/" in typed:
+        guesses.append(file)
+    if len(typed) == 1:
+        guesses.append(f"{re.escape(typed)}-.+")
+    pattern = re.escape(typed) if typed in names else "|".join(guesses)
+    return [seat for seat, name in enumerate(names) if re.fullmatch(pattern, name)]
 
 
 def _print_review(bot: str, review: "Review") -> None:

@@ -43,8 +43,14 @@ def read_entrant(side: int, typed: str) -> Entrant:
     path = Path(split_options(typed)[0])
     if lowered.startswith(PREFIX) and path.suffix.lower() != ".py" and not os.path.lexists(path):
         raise CroupierError(f"There is no house bot called {typed!r}. Choose {' or '.join(HOUSE_BOTS)}.")
-    stem = "cmd" if lowered.startswith(COMMAND_PREFIX) else path.stem or Path.cwd().name
-    return Entrant(side, typed, f"{SIDES[side]}-{re.sub(r'[^A-Za-z0-9_.-]', '_', stem)}"[:40], read_program(typed))
+    return Entrant(side, typed, f"{SIDES[side]}-{short_name(typed)}", read_program(typed))
+
+
+def short_name(typed: str) -> str:
+    """What follows a bot's letter in the records."""
+    is_command = typed.strip().lower().startswith(COMMAND_PREFIX)
+    stem = "cmd" if is_command else Path(split_options(typed)[0]).stem or Path.cwd().name
+    return re.sub(r"[^A-Za-z0-9_.-]", "_", stem)[:38]
 
 
 @cache
