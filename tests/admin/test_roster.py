@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from croupier.admin.roster import teams_in
+from croupier.admin.roster import read_roster, teams_in
 from gamecore.errors import CroupierError
 
 TEAMS = ["Aces", "Équipe Zéro", "Smith, Jones"]
@@ -94,7 +94,8 @@ def test_another_heading_can_be_named():
         ("Team\nA\x1b[2Jces\n", r"Line 2: The name 'A\\x1b\[2Jces'"),
         ("Team\nAces\nÉquipe\n".encode("cp1252"), "Line 3 is not UTF-8. Save it as"),
         ("Team\nAces\n".encode("utf-16"), "Line 1 is not UTF-8. Save it as"),
-        (b"PK\x03\x04\x14\x00", "workbook, not CSV. Save it as"),
+        (b"PK\x03\x04\x14\x00", "not an .xlsx workbook, or it is damaged. Save it as"),
+        (b"\xd0\xcf\x11\xe0\xa1", "an .xls workbook, or one with a password. Save it as"),
         pytest.param("Team\n" + "\n".join(map(str, range(1001))), "at most 1,000 teams", id="many"),
         pytest.param("x" * 1_000_001, "at most 1,000,000 bytes", id="large"),
     ],
@@ -107,3 +108,35 @@ def test_a_bad_roster_is_refused_with_its_cause(content, cause):
 def test_a_missing_roster_is_named():
     with pytest.raises(CroupierError, match=r"absent\.csv: Can't read it"):
         teams_in(Path("absent.csv"), None)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Team,Student\nAces,Al\nKings,Bo\nTotal,2\n",
+        "Team,Student\nAces,Al\nKings,Bo\n,\nTOTAL:,2 students\n",
+        "Student,Team\nAl,Aces\nBo,Kings\nTotal,2\n",
+        "Team,Fee\nAces,5\nAces Total,$5\nKings,5\nKings Total,$5\nGrand Total,$10\n",
+        "Team\nAces\nKings\nTotal: 2 teams\n",
+        "Aces\nKings\n2 teams\n",
+    ],
+)
+def test_a_row_of_totals_is_no_team_and_the_host_is_told(content, capsys):
+    assert read(content) == ["Aces", "Kings"]
+    assert "of totals, from" in capsys.readouterr().err
+
+
+def test_a_team_may_be_called_total(capsys):
+    assert read("Team,Student\nTotal Recall,\nTotal,Al\n") == ["Total Recall", "Total"]
+    assert "Took 'Total' for a team" in capsys.readouterr().err
+
+
+def test_each_student_is_kept_with_the_team_as_it_was_first_spelled():
+    Path("roster.csv").write_text("Student,,Team\nAl,,King\u2019s Gambit\nBo,,king's gambit\nCy,,#N/A\nDi\n", "utf-8")
+    roster = read_roster(Path("roster.csv"), None)
+    assert (roster.headings, roster.teams) == (["Student", "Team"], ["King\u2019s Gambit"])
+    assert [tuple(member) for member in roster.members[1:]] == [
+        (3, ["Bo", "king's gambit"], "King\u2019s Gambit"),
+        (4, ["Cy", "#N/A"], None),
+        (5, ["Di", ""], None),
+    ]

@@ -94,7 +94,10 @@ def test_hand_ins_lead_from_a_roster_to_verified_standings(server, tmp_path):
     assert len(re.findall("ready$", run(create.replace("spring", "later"), tmp_path), re.MULTILINE)) == 3
     run(create.replace("7d", "now"), tmp_path)
     eventually(lambda: has_ended("spring"))
-    assert "The seeds of all 6 games come from" in run(f"export CROUPIER_SERVER={server.url}\n{publish}", tmp_path)
+    published = run(f"export CROUPIER_SERVER={server.url}\n{publish}", tmp_path)
+    assert "The seeds of all 6 games come from" in published
+    assert re.findall(r"^ +1  (\S+)", published, re.MULTILINE) == ["Aces", "Kings", "Éclairs"]  # All are the starter.
+    assert len(Path("spring.jsonl").read_text(encoding="utf-8").splitlines()) == 6
     assert sum(float(row["Played points"]) for row in rows_of("standings.csv")) == 6
     assert "Semi-final" in run(final, tmp_path)
     eventually(lambda: has_ended("final"))

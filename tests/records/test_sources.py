@@ -81,7 +81,9 @@ def http_to(world):
     def answer(request):
         _, _, kind, id, *_ = request.url.path.split("/")
         sent = event(method="GET", query=dict(request.url.params), path_parameters={"id": id})
-        reply = world.invoke("public.game" if kind == "games" else "public.bot_games", sent)
+        reply = world.invoke(
+            {"games": "public.game", "bots": "public.bot_games", "tournaments": "public.tournament"}[kind], sent
+        )
         return httpx.Response(reply.status, json=reply)
 
     return httpx.Client(transport=httpx.MockTransport(answer))
@@ -98,6 +100,23 @@ def test_every_page_of_games_and_of_moves_is_fetched(sqlite_world, monkeypatch):
     monkeypatch.setattr(spectators, "MOVES_PER_REPLY", 3)
     assert whole[0].move_count > 6
     assert fetch_record(http_to(sqlite_world), "http://arena.test", whole[0].game_id) == whole[0]
+
+
+def test_a_tournaments_export_leaves_out_its_running_and_voided_games(sqlite_world, monkeypatch):
+    arena, bots = sqlite_world.arena, [sqlite_world.register(name) for name in ("ann", "bob")]
+    arena.director.create("cup", arena.styles.get(42), sqlite_world.clock.now() + 10**9, open_places=2)
+    ids = []
+    for _ in range(3):
+        players = [bot.offer(None, TournamentId="cup") for bot in bots]
+        ids.append(players[1].state["GameId"])
+        if len(ids) < 3:
+            players[1].call("Resign")
+        if len(ids) == 1:
+            arena.director.void("cup", ids[0])
+    monkeypatch.setattr(sources, "_http", lambda server: http_to(sqlite_world))
+    assert json.loads(croupier("export", "--tournament", "cup").stdout)["GameId"] == ids[1]
+    with pytest.raises(CroupierError, match="no tournament with that id"):
+        croupier("export", "--tournament", "plate")
 
 
 def test_a_busy_server_is_asked_again_and_another_kind_is_named(monkeypatch):

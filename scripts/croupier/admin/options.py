@@ -10,7 +10,9 @@ from typer.core import TyperGroup
 if TYPE_CHECKING:
     from gamecore.arena.arena import Arena
 
-RosterOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV file with a column headed Team.")]
+RosterOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A CSV or .xlsx file with a column headed Team.")
+]
 ColumnOption = Annotated[
     str | None, typer.Option(metavar="HEADING", help="The roster's column of team names, if it has another heading.")
 ]

@@ -1,22 +1,20 @@
-"""Team names, from a roster as a spreadsheet saves it."""
+"""Teams and their students, from a roster as a spreadsheet saves it."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from croupier.text import counted, printable
-from gamecore.arena.accounts.names import same_name_form
+from gamecore.arena.accounts.names import same_name_form, same_team_form
 from gamecore.arena.tournaments.director import MAX_NAME_LENGTH
 from gamecore.errors import CroupierError
 
 from .output import note, unguarded
+from .sheets import Row, Sheet, read_sheets, tidied
 
-MAX_BYTES = 1_000_000
 MAX_TEAMS = 1000
 
 _SEPARATORS = ",;\t|"
@@ -31,19 +29,12 @@ _TITLE_WORDING = re.compile(
     r"|tournament|contest|competition|championship|cup|league|round.robin)\d*\b|^#|[:;,]$",
     re.IGNORECASE,
 )
-# Excel's note of the separator, an export's "# Saved: Monday", and the fence round text that was copied from a chat.
-_NOT_A_ROW = re.compile(r"^(?:sep=.|# [\w ]+: .*|```\w*)(?=\r?$)", re.MULTILINE)
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_HOW_TO_SAVE = 'Save it as "CSV UTF-8" (in Excel: File, Save As), and give that file.'
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+_TOTAL = re.compile(
+    r"(?:(?:grand|sub)[ -]?)?(?:totals?|sum)(?: (?:of )?(?:teams|students))?\W*(?:\d[\d.,]*(?: \w+)?\)?)?"
+    r"|\d+ (?:teams|students|rows)(?: in (?:all|total))?",
+    re.IGNORECASE,
+)
+_FAILED_FORMULA = re.compile(r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL)!|NAME\?)")
 
 
 class Layout(NamedTuple):
@@ -52,25 +43,53 @@ class Layout(NamedTuple):
     header: Row | None
 
 
-def teams_in(roster: Path | None, heading: str | None) -> list[str]:
-    """Each team once, in the roster's order. Tells the host how the file was understood."""
-    if roster is None:
+class Member(NamedTuple):
+    line: int
+    cells: list[str]  # One for each of the roster's headings.
+    team: str | None  # As the roster first spells it.
+
+
+class Roster(NamedTuple):
+    headings: list[str]
+    members: list[Member]
+
+    @property
+    def teams(self) -> list[str]:
+        """Each once, in the roster's order."""
+        return list(dict.fromkeys(member.team for member in self.members if member.team))
+
+
+def teams_in(path: Path | None, heading: str | None) -> list[str]:
+    roster = read_roster(path, heading)
+    return roster.teams if roster else []
+
+
+def read_roster(path: Path | None, heading: str | None) -> Roster | None:
+    """None without a path. Tells the host how the file was understood."""
+    if path is None:
         if heading is not None:
             raise CroupierError("--column names a column of the roster. Add --roster FILE.")
-        return []
+        return None
     try:
-        text = _NOT_A_ROW.sub("", _read(roster.expanduser()))
-        layout = _layout_by_header(text, heading) or _layout_without_header(text, heading)
-        teams, lines_without = _teams(text, layout)
+        sheet = _sheet_with_teams(read_sheets(path.expanduser()), heading)
+        layout = _layout_by_header(sheet, heading) or _layout_without_header(sheet, heading)
+        rows, totals = _without_totals(_body(sheet, layout), layout.column)
+        roster = _roster(rows, layout)
+        _require_count(teams := roster.teams)
     except CroupierError as error:
-        raise CroupierError(printable(f"{roster}: {error}")) from None
+        raise CroupierError(printable(f"{path}: {error}")) from None
     where = f"under {layout.header.cells[layout.column]!r}" if layout.header else "with no header"
-    note(f"{roster} has {counted(len(teams), 'team')} {where}, from {teams[0]!r} to {teams[-1]!r}.")
+    note(f"{path} has {counted(len(teams), 'team')} {where}, from {teams[0]!r} to {teams[-1]!r}.")
     if not layout.header:
         note(f"If {teams[0]!r} is a title, put a row that says Team above the first team.")
-    if lines_without:
-        note(f"Passed over {counted(len(lines_without), 'row')} with no team, the first on line {lines_without[0]}.")
-    return teams
+    if lines := [member.line for member in roster.members if not member.team]:
+        note(f"Passed over {counted(len(lines), 'row')} with no team, the first on line {lines[0]}.")
+    if totals:
+        first = f"{totals[0].filled[0][:80]!r} on line {totals[0].line}"
+        note(f"Passed over {counted(len(totals), 'row')} of totals, from {first}. If it is a team, rename it.")
+    for team in filter(_TOTAL.fullmatch, teams):
+        note(f"Took {team!r} for a team, as its row has more than numbers. If it is a total, delete the row.")
+    return roster
 
 
 def clean_name(typed: str) -> str:
@@ -83,41 +102,18 @@ def clean_name(typed: str) -> str:
     return name
 
 
-def tidied(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(re.sub("[\u200b\u2060\ufeff\u00ad]", "", text).split()))
-
-
-def _read(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise CroupierError(f"Can't read it: {error.strerror}.") from None
-    if content.startswith(_WORKBOOK_SIGNATURES):
-        raise CroupierError(f"This is a workbook, not CSV. {_HOW_TO_SAVE}")
-    if len(content) > MAX_BYTES:
-        raise CroupierError(f"A roster is at most {MAX_BYTES:,} bytes.")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = len(error.object[: error.start + 1].splitlines())
-        raise CroupierError(f"Line {line} is not UTF-8. {_HOW_TO_SAVE}") from None
-
-
-def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[Row]:
-    """Those that are not empty."""
-    # csv's strict mode refuses a space after a closing quote, which people type.
-    text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=strict)
-    line = 1
-    try:
-        for cells in reader:
-            row = Row(line, [tidied(cell) for cell in cells])
-            if row.filled:
-                yield row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise CroupierError(f"Line {line} is not CSV ({error}). Check its quotation marks.") from None
+def _sheet_with_teams(sheets: dict[str, Sheet], heading: str | None) -> Sheet:
+    if len(sheets) > 1:
+        filled = {name: sheet for name, sheet in sheets.items() if any(sheet.rows(_NO_SEPARATOR))}
+        sheets = {name: sheet for name, sheet in filled.items() if _headers(sheet, heading)} or filled
+    if len(sheets) > 1:
+        raise CroupierError(
+            f"The teams could be on the sheet {' or '.join(map(repr, sheets))}. "
+            f"Hide the others, or let only one have a column headed {heading or 'Team'!r}."
+        )
+    if not sheets:
+        raise CroupierError("There are no teams in it.")
+    return next(iter(sheets.values()))
 
 
 def _letters(heading: str) -> str:
@@ -131,13 +127,18 @@ def _team_columns(row: Row, heading: str | None) -> list[int]:
     return [index for index, cell in enumerate(row.cells) if cell and _letters(cell) in wanted]
 
 
-def _layout_by_header(text: str, heading: str | None) -> Layout | None:
-    found = [
+def _headers(sheet: Sheet, heading: str | None) -> list[tuple[str, Row]]:
+    """The rows that could be its header, each with the separator that makes it so."""
+    return [
         (separator, row)
         for separator in (_NO_SEPARATOR, *_SEPARATORS)
-        for _, row in zip(range(_MOST_TITLE_ROWS + 1), _rows(text, separator), strict=False)
+        for _, row in zip(range(_MOST_TITLE_ROWS + 1), sheet.rows(separator), strict=False)
         if _team_columns(row, heading)
     ]
+
+
+def _layout_by_header(sheet: Sheet, heading: str | None) -> Layout | None:
+    found = _headers(sheet, heading)
     if not found:
         return None
     # A title may be "Teams" too, but the header is wider.
@@ -149,18 +150,18 @@ def _layout_by_header(text: str, heading: str | None) -> Layout | None:
             "Choose one with --column, or rename the other."
         )
     if len(header.filled) == 1:
-        _require_one_column(text, header.line, heading)
+        _require_one_column(sheet, header.line, heading)
     return Layout(separator, column, header)
 
 
-def _layout_without_header(text: str, heading: str | None) -> Layout:
-    _require_one_column(text, 0, heading)
+def _layout_without_header(sheet: Sheet, heading: str | None) -> Layout:
+    _require_one_column(sheet, 0, heading)
     if heading is not None:
         raise CroupierError(f"No column is headed {heading!r}.")
     # A spreadsheet pads every row with the same empty cells.
-    padded = (each for each in _SEPARATORS if all(len(row.cells) > 1 for row in _rows(text, each)))
+    padded = (each for each in _SEPARATORS if all(len(row.cells) > 1 for row in sheet.rows(each)))
     separator = next(padded, _NO_SEPARATOR)
-    rows = list(_rows(text, separator))
+    rows = list(sheet.rows(separator))
     if _is_set_apart(rows) or _is_worded_as_title(rows):
         raise CroupierError(
             f"Line {rows[0].line}, {rows[0].filled[0][:80]!r}, could be a title or a team. "
@@ -184,10 +185,10 @@ def _is_worded_as_title(rows: Sequence[Row]) -> bool:
     return bool(rows) and worded[0] and 2 * sum(worded[1:]) < len(rows) - 1
 
 
-def _require_one_column(text: str, after_line: int, heading: str | None) -> None:
+def _require_one_column(sheet: Sheet, after_line: int, heading: str | None) -> None:
     """A few names may have a comma in them. Where most rows do, there are columns."""
     for separator in _SEPARATORS:
-        rows = [row for row in _rows(text, separator) if row.line > after_line]
+        rows = [row for row in sheet.rows(separator) if row.line > after_line]
         wide = [row for row in rows if len(row.filled) > 1]
         if 2 * len(wide) > len(rows):
             raise CroupierError(
@@ -196,31 +197,58 @@ def _require_one_column(text: str, after_line: int, heading: str | None) -> None
             )
 
 
-def _teams(text: str, layout: Layout) -> tuple[list[str], list[int]]:
-    """And the lines that have something in them, but no team."""
+def _body(sheet: Sheet, layout: Layout) -> list[Row]:
+    """The rows under the header, each at least as wide as it."""
     header, column = layout.header, layout.column
-    teams: dict[str, str] = {}
-    lines_without = []
-    for row in _rows(text, layout.separator, strict=True):
-        if header and (row.line <= header.line or row.filled == header.filled):
+    width = len(header.cells) if header else column + 1
+    rows: list[Row] = []
+    for row in sheet.rows(layout.separator, strict=True):
+        cells = row.cells + [""] * (width - len(row.cells))
+        if header and (row.line <= header.line or cells[column] == header.cells[column]):
             continue
-        if not teams and len(row.filled) == 1 and _team_columns(row, None):
+        if not rows and len(row.filled) == 1 and _team_columns(row, None):
             continue  # The real header, under a title that looked like one.
-        if header and any(row.cells[len(header.cells) :]):
+        if header and any(cells[width:]):
             raise CroupierError(
                 f"Line {row.line} has more cells than the header on line {header.line}. "
                 f"Put quotation marks round any cell that has {layout.separator!r} in it."
             )
-        if not any(row.cells[column : column + 1]):
-            lines_without.append(row.line)
-            continue
-        name = _name_in(row, column)
-        teams.setdefault(same_name_form(name), name)
-    _require_count(list(teams))
-    return list(teams.values()), lines_without
+        rows.append(Row(row.line, cells))
+    return rows
 
 
-def _name_in(row: Row, column: int) -> str:
+def _without_totals(rows: Sequence[Row], column: int) -> tuple[list[Row], list[Row]]:
+    """And the totals: rows that say so, and have nothing else but numbers."""
+    kept: list[Row] = []
+    totals: list[Row] = []
+    for row in rows:
+        # Excel's Subtotal command puts "Aces Total" or "Aces Count" under the rows of Aces.
+        above = kept[-1].cells[column] if kept else ""
+        labels = [
+            cell
+            for cell in row.filled
+            if _TOTAL.fullmatch(cell) or cell in (f"{above} Total", f"{above} Count", "Grand Count")
+        ]
+        is_total = labels and all(cell in labels or re.match(r"\W*(?:\d|$)", cell) for cell in row.filled)
+        (totals if is_total else kept).append(row)
+    return kept, totals
+
+
+def _roster(rows: Sequence[Row], layout: Layout) -> Roster:
+    headings = layout.header.cells if layout.header else [*[""] * layout.column, "Team"]
+    used = [index for index, heading in enumerate(headings) if heading or any(row.cells[index] for row in rows)]
+    spellings: dict[str, str] = {}
+    members = []
+    for row in rows:
+        name = _name_in(row, layout.column)
+        team = name and spellings.setdefault(same_team_form(name), name)
+        members.append(Member(row.line, [unguarded(row.cells[index]) for index in used], team))
+    return Roster([unguarded(headings[index]) for index in used], members)
+
+
+def _name_in(row: Row, column: int) -> str | None:
+    if not row.cells[column] or _FAILED_FORMULA.fullmatch(row.cells[column]):
+        return None
     try:
         return clean_name(unguarded(row.cells[column]))
     except CroupierError as error:

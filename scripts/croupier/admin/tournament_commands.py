@@ -192,6 +192,25 @@ def standings(context: typer.Context, tournament_id: Id, as_csv: CsvOption = Fal
 
 
 @app.command()
+def identical(context: typer.Context, tournament_id: Id, as_csv: CsvOption = False) -> None:
+    """List the teams whose hand-ins are the same, but for their files' names and spacing."""
+    from .identical import identical_teams
+    from .output import note, print_rows
+
+    with arena_of(context) as arena:
+        groups = identical_teams(arena, arena.tournaments.get(tournament_id))
+    rows = [
+        (number, team.name, team.bot_id, team.version and team.version.number)
+        for number, group in enumerate(groups, 1)
+        for team in group
+    ]
+    if rows or as_csv:
+        print_rows(("Group", "Team", "Bot", "Version"), rows, as_csv=as_csv)
+    if not rows:
+        (note if as_csv else say)("No two teams' hand-ins are identical.")
+
+
+@app.command()
 def add_team(context: typer.Context, tournament_id: Id, team: Annotated[str, typer.Argument(metavar="TEAM")]) -> None:
     """Add a late team, and print its invite if it has not signed up."""
     from .roster import clean_name

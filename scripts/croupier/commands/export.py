@@ -26,6 +26,9 @@ def export(
     ] = None,
     server: ServerOption = DEFAULT_SERVER,
     bot: Annotated[str | None, typer.Option(metavar="NAME", help="Every game that this bot has finished.")] = None,
+    tournament: Annotated[
+        str | None, typer.Option(metavar="ID", help="Every finished game of this tournament, but for the voided.")
+    ] = None,
     format: Annotated[
         Format | None, typer.Option(case_sensitive=False, help="jsonl, unless --output ends in .phh or .phhs.")
     ] = None,
@@ -35,10 +38,14 @@ def export(
 ) -> None:
     """Write games as JSON Lines, or Hold'em deals as Poker Hand History (PHH)."""
     from croupier.records.exporting import json_lines, once_each, phh_tables, write
-    from croupier.records.sources import find_records
+    from croupier.records.sources import find_records, find_tournament, game_ids_of
 
-    if not games and bot is None:
-        raise CroupierError("Name what to export: games' ids, URLs or files, or --bot NAME.")
+    if not games and bot is None and tournament is None:
+        raise CroupierError("Name what to export: games' ids, URLs or files, --bot NAME or --tournament ID.")
+    if tournament is not None:
+        if bot is not None:
+            raise CroupierError("Give --bot or --tournament, not both.")
+        games = [*(games or ()), *game_ids_of(find_tournament(server, tournament), running=False)]
     is_phh = format == Format.PHH if format else output is not None and output.suffix.lower() in (".phh", ".phhs")
     records, left_out = once_each(find_records(games or (), server, bot)), Counter[str]()
     pieces = phh_tables(records, left_out) if is_phh else json_lines(records)

@@ -11,9 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from croupier.admin.roster import tidied
+from croupier.admin.sheets import tidied
 from croupier.hand_ins.packing import is_left_out, pack
-from gamecore.arena.accounts.names import same_name_form
+from gamecore.arena.accounts.names import same_team_form
 from gamecore.arena.hand_ins.policy import MB, Policy
 from gamecore.arena.tournaments.director import MAX_NAME_LENGTH, MAX_TEAMS
 from gamecore.errors import CroupierError
@@ -80,7 +80,7 @@ def pack_entry(team: str, path: Path, game: str, policy: Policy, into: Path) -> 
 def _contents(folder: Path, data: Path) -> tuple[list[Path], list[str]]:
     """What may be bots, and the names of the documents beside them."""
     paths, documents = [], []
-    for path in sorted(folder.iterdir(), key=lambda path: (same_name_form(path.name), path.name)):
+    for path in sorted(folder.iterdir(), key=lambda path: (same_team_form(path.name), path.name)):
         if path.name.startswith(".") or is_left_out(path) or _holds_only(path, data.resolve()):
             continue
         # Notepad adds its ending to a bot's name.
@@ -104,13 +104,13 @@ def _is_a_bot(folder: Path) -> bool:
 def _named(paths: list[Path]) -> Iterator[tuple[str, Path]]:
     """Names that would be the same keep their files' endings, and if that is not enough, are numbered."""
     short = [as_name(path.stem if path.is_file() else _MOODLE_SUFFIX.sub("", path.name)) for path in paths]
-    uses = Counter(map(same_name_form, short))
+    uses = Counter(map(same_team_form, short))
     taken = {form for form, times in uses.items() if times == 1}
     for path, name in zip(paths, short, strict=True):
-        if uses[same_name_form(name)] > 1:
+        if uses[same_team_form(name)] > 1:
             choices = (as_name(path.name, f" ({number})" if number > 1 else "") for number in count(1))
-            name = next(choice for choice in choices if same_name_form(choice) not in taken)
-            taken.add(same_name_form(name))
+            name = next(choice for choice in choices if same_team_form(choice) not in taken)
+            taken.add(same_team_form(name))
         yield name, path
 
 

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from croupier.admin.identical import identical_teams
 from croupier.admin.output import note
 from croupier.hand_ins.wording import output_lines
 from croupier.progress import Progress
@@ -63,6 +64,8 @@ def run_contest(arena: Arena, data: Path, plan: Plan, found: Found, scratch: Pat
             tournament = _create(arena, tournament_id, plan, line_up)
         elif tournament.closes_at != NO_CLOSE:  # The entries are back as they were before a change.
             arena.director.set_close(tournament_id, NO_CLOSE)
+        for group in identical_teams(arena, tournament):
+            note(f"These entries are identical: {', '.join(team.name for team in group)}.")
         _close_earlier(arena, tournament)
         _play(arena, shift, tournament)
     return tournament_id

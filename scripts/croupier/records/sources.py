@@ -58,9 +58,10 @@ def find_tournament(server: str, tournament_id: str) -> TournamentStandings:
     return fetch_tournament(_http(server), server, tournament_id.strip())
 
 
-def game_ids_of(tournament: TournamentStandings) -> list[str]:
+def game_ids_of(tournament: TournamentStandings, *, running: bool = True) -> list[str]:
     """Those that have started, but for the voided."""
-    return list(dict.fromkeys(str(game.game_id) for row in tournament.standings for game in row.games if game.game_id))
+    games = (game for row in tournament.standings for game in row.games if running or game.status != "RUNNING")
+    return list(dict.fromkeys(str(game.game_id) for game in games if game.game_id))
 
 
 def game_on_server(source: str, server: str) -> ServedGame | None:

@@ -13,7 +13,7 @@ from gamecore.referee import house
 from gamecore.store.base import Delete, Put, Unavailable, Write
 
 from .invites import Invites
-from .names import same_name_form
+from .names import same_team_form
 from .secrets import derived_secret, digest, matches, new_secret
 from .wallets import OPENING_BALANCE, Wallet, wallet_of
 
@@ -162,7 +162,7 @@ class Accounts:
         def attempt() -> None:
             user = self._stored_user(bot.user_id)
             team = self._invites.get(invite_code).value.team
-            joins = team and same_name_form(team) != same_name_form(user.value.team or "")
+            joins = team and same_team_form(team) != same_team_form(user.value.team or "")
             if joins or not user.value.is_invited:
                 invited = replace(user.value, team=team or user.value.team, used_invite=True)
                 self._db.commit([*self._invites.use(invite_code, bot.id)[1], user.put(invited)])
@@ -259,7 +259,7 @@ class Accounts:
             raise OverLimit(f"A user may have at most {MAX_BOTS_PER_USER} bots.")
         # An existing user needs no invite, except to become a team.
         team = self._invites.get(invite_code).value.team if invite_code else None
-        joins = team and same_name_form(team) != same_name_form(user.value.team or "")
+        joins = team and same_team_form(team) != same_team_form(user.value.team or "")
         writes = self._invites.use(invite_code, bot_id)[1] if invite_code and joins else []
         updated = replace(user.value, bots=user.value.bots + 1, team=team if joins else user.value.team)
         return owner.id, updated, [*writes, user.put(updated)]

@@ -8,7 +8,7 @@ from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored, create
 from gamecore.store.base import Put
 
-from .names import name_digest
+from .names import name_digest, same_team_form
 from .secrets import digest, new_secret
 
 
@@ -36,8 +36,12 @@ class Invites:
 
     def first_bot_of(self, team: str) -> str | None:
         """None until the team has signed up."""
-        claim = self._context.db.get(TeamClaim, keys.team(name_digest(team)))
-        return claim.value.first_bot_id if claim else None
+        plain = same_team_form(team)
+        # Format 1 keyed a claim by the host's own spelling, and a key can't be migrated, being only a digest.
+        for spelling in dict.fromkeys(map(name_digest, (team, plain, plain.replace("'", "\u2019")))):
+            if claim := self._context.db.get(TeamClaim, keys.team(spelling)):
+                return claim.value.first_bot_id
+        return None
 
     def get(self, code: str) -> Stored[Invite]:
         invite = self._context.db.get(Invite, keys.invite(digest(code.strip().lower())))
@@ -54,5 +58,5 @@ class Invites:
         if team := invite.value.team:
             if self.first_bot_of(team):
                 raise BadInvite("That invite's team has signed up with another. Ask your teammates for the UserKey.")
-            writes.append(create(keys.team(name_digest(team)), TeamClaim(bot_id)))
+            writes.append(create(keys.team(name_digest(same_team_form(team))), TeamClaim(bot_id)))
         return invite.value, writes

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gamecore.arena.accounts.names import same_name_form
+from gamecore.arena.accounts.names import same_team_form
 from gamecore.arena.context import Context
 from gamecore.arena.hand_ins.contests import Contests
 from gamecore.arena.lobby.offers import TOURNAMENT_FRESHNESS_MS, Offer, tournament_queue
@@ -367,18 +367,20 @@ def _check(tournament: Tournament) -> None:
         if not name.strip() or len(name) > MAX_NAME_LENGTH:
             raise BadTournament(f"A name has 1 to {MAX_NAME_LENGTH} characters, and {name[:80]!r} does not.")
     seen: set[str] = set()
-    for team in tournament.teams:
-        if same_name_form(team.name) in seen and not team.user_id:
+    for team in (tournament.teams[index] for index in tournament.entered):
+        if same_team_form(team.name) in seen and not team.user_id:
             raise BadTournament(f"The team {team.name!r} would be in the tournament twice.")
-        seen.add(same_name_form(team.name))
+        seen.add(same_team_form(team.name))
 
 
 def _is_called(team: Team, name: str) -> bool:
-    return same_name_form(name) in (same_name_form(team.name), team.bot_id and team.bot_id.lower())
+    return same_team_form(name) in (same_team_form(team.name), team.bot_id and team.bot_id.lower())
 
 
 def _index_of(tournament: Tournament, name: str) -> int:
     found = [index for index in tournament.entered if _is_called(tournament.teams[index], name)]
+    if len({tournament.teams[index].name for index in found}) > 1:  # Its very spelling then chooses.
+        found = [index for index in found if tournament.teams[index].name == name] or found
     if not found:
         raise BadTournament(f"No team or bot in {tournament.id} is called {name!r}.")
     if len(found) > 1:

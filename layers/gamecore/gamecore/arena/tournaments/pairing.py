@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gamecore.arena.accounts.bots import Bot
-from gamecore.arena.accounts.names import same_name_form
+from gamecore.arena.accounts.names import same_team_form
 from gamecore.arena.context import Context
 from gamecore.arena.lobby.capacity import Capacity
 from gamecore.arena.play.effort import effort_of
@@ -133,10 +133,11 @@ class Pairing:
 
 def _team_of(bot: Bot, tournament: Tournament) -> int | None:
     """A user may have spent several teams' invites. It plays for the first of them that it entered."""
-    name = bot.team and same_name_form(bot.team)
+    name = bot.team and same_team_form(bot.team)
     claims = (
         [team.bot_id == bot.id for team in tournament.teams],
         [team.user_id == bot.user_id for team in tournament.teams],
-        [not team.user_id and same_name_form(team.name) == name for team in tournament.teams],
+        [not team.user_id and team.name == bot.team and not team.removed for team in tournament.teams],
+        [not team.user_id and same_team_form(team.name) == name for team in tournament.teams],
     )
     return next((claim.index(True) for claim in claims if True in claim), None)
