@@ -1,6 +1,7 @@
 """Signing up, when replies are lost, the command is killed, or a saved key is out of date."""
 
 import json
+import os
 from contextlib import suppress
 
 import pytest
@@ -117,3 +118,14 @@ def test_a_replaced_user_key_or_a_damaged_file_is_passed_over(world, keyring, in
     register(world, "new")
     assert keyring.choose("new").user_key == new_key != keyring.choose("mid").user_key
     assert_signed_up(world, keyring, "new")
+
+
+def test_two_teams_that_share_a_computer_stay_two_users(world, invite):
+    aces, kings = (world.arena.invites.make(team=team) for team in ("Aces", "Kings"))
+    steps = [("first", invite), ("aces", aces), ("aces-2", aces), ("kings", kings), ("kings-2", None)]
+    for second, (name, code) in enumerate(steps):
+        os.utime(register(world, name, code), (second, second))
+    bots = [world.arena.accounts.get(name) for name, _ in steps]
+    assert [bot.team for bot in bots] == [None, "Aces", "Aces", "Kings", "Kings"]
+    assert [bot.user_id for bot in bots] == [bots[0].user_id] * 3 + [bots[3].user_id] * 2
+    assert bots[0].user_id != bots[3].user_id

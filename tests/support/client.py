@@ -61,8 +61,8 @@ class WorldTransport:
 
         def deliver():
             if body is None:
-                parameters = {"id": path.removeprefix("/arena/tournaments/")}
-                answer = self.world.invoke("public.tournament", event(method="GET", path_parameters=parameters))
+                kind, _, name = path.removeprefix("/arena/").partition("s/")
+                answer = self.world.invoke(f"public.{kind}", event(method="GET", path_parameters={"id": name}))
             else:
                 answer = self.world.call(call, **fields)
             return answer.status, json.dumps(answer).encode()

@@ -153,7 +153,7 @@ class _Copies:
             reply = from_json(body)
         except ValueError:
             reply = None
-        marks = ("Result", "TournamentId") if self._call.fields is None else ("Result",)
+        marks = ("Result", "TournamentId", "BotId") if self._call.fields is None else ("Result",)
         if not (isinstance(reply, dict) and any(isinstance(reply.get(mark), str) for mark in marks)):
             raise NoAnswer(f"HTTP {status}, and not an arena's reply")
         self.met_arena = True

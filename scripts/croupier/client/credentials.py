@@ -45,17 +45,19 @@ class Keyring:
     def path(self, bot_id: str) -> Path:
         return self.folder / f"{quote(bot_id.strip().lower(), safe='')}.json"
 
-    def user_keys(self) -> list[str]:
-        """A damaged file is an error only if it may hold the only key."""
-        keys, damage = [], None
-        for path in self._paths():
+    def user_keys(self) -> dict[str, str]:
+        """Each with its latest bot's id, latest first. A damaged file is an error only if it may hold the only key."""
+        keys: dict[str, str] = {}
+        damage = None
+        for path in sorted(self._paths(), key=lambda path: -path.lstat().st_mtime_ns):
             try:
-                keys.append(_read(path).user_key)
+                if (saved := _read(path)).user_key:
+                    keys.setdefault(saved.user_key, saved.bot_id)
             except CroupierError as error:
                 damage = damage or error
-        if damage and not any(keys):
+        if damage and not keys:
             raise damage
-        return list(dict.fromkeys(filter(None, keys)))
+        return keys
 
     def unanswered(self, bot_id: str) -> list[SignUp]:
         """The sign-ups that may have made this bot, though its password was never saved."""

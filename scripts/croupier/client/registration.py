@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 from secrets import token_hex
+from urllib.parse import quote
 
 from gamecore.arena.accounts.bots import BOT_ID
 from gamecore.clock import SystemClock
@@ -69,12 +70,16 @@ def register_bot(
             keyring.keep_unanswered(bot_id, unanswered)
         return reply
 
-    # Some of the saved files may hold a key that the host has since replaced.
-    user_keys: list[str | None] = [*keyring.user_keys()]
-    for user_key in user_keys or [None]:
+    saved = keyring.user_keys()
+    user_keys: list[str | None] = [*saved]
+    # Two teams that share a computer must not become one user, whose hand-ins would replace each other.
+    if not saved or (invite_code and any(_team_of(caller, each) for each in saved.values())):
+        user_keys.insert(0, None)
+    for user_key in user_keys:
         same = (earlier for earlier in unanswered if (earlier.user_key, earlier.invite_code) == (user_key, invite_code))
         reply = send(next(same, new_sign_up(bot_id, user_key, invite_code)))
-        if reply["Result"] != "INVALID_LOGIN_OR_PASSWORD":
+        # The host may have replaced a saved key, and the invite may be the team's own, which is used up.
+        if reply["Result"] != ("INVALID_LOGIN_OR_PASSWORD" if user_key else "INVALID_INVITE_CODE"):
             break
     # What took the name may be an earlier command, with another invite or key.
     while reply["Result"] != "SUCCESS" and unanswered:
@@ -86,6 +91,10 @@ def register_bot(
     path = keyring.save(Credentials.model_validate(reply))
     keyring.keep_unanswered(bot_id, [])
     return path
+
+
+def _team_of(caller: Caller, bot_id: str) -> str | None:
+    return caller.ask(Call(f"/arena/bots/{quote(bot_id)}", patience_ms=_PATIENCE_MS)).get("Team")
 
 
 def _refusal(server: str, keyring: Keyring, reply: Reply, *, was_interrupted: bool) -> CroupierError:
