@@ -4,11 +4,16 @@ from collections import Counter
 
 import pytest
 
+from gamecore.arena.context import DAY_MS
+from gamecore.arena.tournaments.director import HandIns
+from gamecore.arena.tournaments.model import NO_CLOSE
 from tests.arena.lobby.test_lobby import counts
 from tests.arena.tournaments.test_tournaments import join, tournament
 from tests.simulation.bots import Account
 from tests.simulation.cloud import Cloud, Conditions
+from tests.support import hand_ins
 from tests.support.deployed import deployed_settings
+from tests.support.world import event
 
 STYLE = 15
 
@@ -99,3 +104,27 @@ def test_a_crowd_of_waiting_offers_is_counted_without_the_expired(sqlite_world, 
     join(ann)
     assert [counts(ann, style) for style in (14, STYLE, STYLE)] == [(0, 0), (0, 111), (0, 111)]
     assert items_read(world, lambda: counts(ann, STYLE)) < 120
+
+
+def test_the_calls_for_hand_ins_read_no_more_after_many_games_than_after_a_few(sqlite_world):
+    """They are the ones that the benchmark's tour leaves out."""
+    world, arena = sqlite_world, sqlite_world.arena
+    ann, _ = hand_ins.teams(world, "Ann", "Bob")
+    arena.director.create("night", arena.styles.get(40), NO_CLOSE, hand_ins=HandIns(every_ms=DAY_MS))
+
+    def read_after(rounds):
+        for _ in range(rounds):
+            hand_ins.hand_in(ann)
+            hand_ins.run_all(world)
+            world.clock.sleep(DAY_MS)
+        game_id = arena.listings.ended(ann.id, 1)[0][0].game_id
+        lookup = event(method="GET", path_parameters={"id": "night"}, query={"limit": "2"})
+
+        def calls():
+            assert hand_ins.hand_in(ann)["Status"] == "CHECKING"
+            assert ann.call("GetGameLog", GameId=game_id)["Output"] == ann.id
+            assert len(world.invoke("public.ladder", lookup)["Rounds"]) == 2
+
+        return items_read(world, calls)
+
+    assert read_after(3) == read_after(10)
