@@ -2,6 +2,7 @@ import json
 from collections import Counter
 from dataclasses import replace
 from functools import partial
+from io import BytesIO
 
 import pytest
 
@@ -14,7 +15,7 @@ from gamecore.arena.tournaments.seeds import game_seed
 from gamecore.kit.chance import seed_hash
 from gamecore.referee.replaying import steps_of
 from gamecore.runner.faults import ArenaFault
-from tests.support.hand_ins import hand_in, invited, player_of, run_all, teams
+from tests.support.hand_ins import hand_in, invited, player_of, run_all, teams, zip_of
 from tests.support.world import event
 
 HOUR_MS = 3_600_000
@@ -260,3 +261,15 @@ def test_bad_terms_are_refused(local, terms, cause):
     with pytest.raises(BadTournament, match=cause):
         create(local, **terms)
     assert local.arena.contests.unended() == []
+
+
+def test_what_the_host_enters_for_a_team_does_not_displace_its_own_version(local):
+    arena, [ann], bob = local.arena, teams(local, "Ann"), invited(local, "Bob")
+    for bot in ann, bob, bob:
+        entry = BytesIO(zip_of({"bot.json": '{"says": "an old copy"}'}))
+        arena.versions.add(arena.accounts.get(bot.id), "four_in_a_row", entry, style=arena.styles.get(40))
+    run_all(local)
+    create(local)
+    run_all(local)
+    assert {team.name: team.version.number for team in arena.tournaments.get("Cup").teams} == {"Ann": 1, "Bob": 2}
+    assert [each["InUse"] for each in ann.call("GetSubmissions")["Submissions"]] == [False, True]

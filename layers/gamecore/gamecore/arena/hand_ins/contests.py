@@ -104,9 +104,8 @@ class Contests:
         return replace(team, bot_id=version.bot_id, user_id=user_id, version=frozen)
 
     def _last_good(self, user_id: str, tournament: Tournament, is_final: bool) -> Version | None:
-        for version in self._versions.latest_first(user_id):
-            is_late = version.handed_in_at > tournament.starts_at
-            if version.game != tournament.style.game or is_late or version.status == "failed":
+        for version in self._versions.by_preference(user_id, tournament.style.game):
+            if version.handed_in_at > tournament.starts_at or version.status == "failed":
                 continue
             bot = self._accounts.get(version.bot_id)
             if bot.suspended or not bot.active:

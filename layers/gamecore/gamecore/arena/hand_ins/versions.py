@@ -33,6 +33,7 @@ class Version:
     handed_in_at: int
     status: Status = "checking"
     reason: str | None = None  # Why it failed.
+    by_host: bool = False  # It was an entry of `croupier contest`.
 
 
 class Check(NamedTuple):
@@ -80,7 +81,10 @@ class Versions:
         alongside: Callable[[Version], Sequence[Write]] = lambda _: (),
         style: Style | None = None,
     ) -> Version:
-        """Keep a zip as the user's next version, to be checked. The caller has decided that the user may."""
+        """Keep a zip as the user's next version, to be checked. The caller has decided that the user may.
+
+        Only the host gives a `style`, for an entry of a contest.
+        """
         require_game(game)
         size = size_if_acceptable(archive, self.policy)
         archive.seek(0)
@@ -91,7 +95,7 @@ class Versions:
         self._context.backend.wake(now)
 
         def attempt() -> Version:
-            version = Version(self._count(bot.user_id) + 1, bot.id, game, sha256, size, now)
+            version = Version(self._count(bot.user_id) + 1, bot.id, game, sha256, size, now, by_host=bool(style))
             check = Check(bot.user_id, version.number)
             entrant = self._db.get_or(Entrant(bot.user_id, now), keys.entrant(game, bot.user_id))
             self._db.commit(
@@ -133,8 +137,18 @@ class Versions:
             if after is None:
                 return
 
+    def by_preference(self, user_id: str, game: str) -> Iterator[Version]:
+        """Latest first, but what the host entered in a team's name never displaces the team's own."""
+        by_host = []
+        for version in self.latest_first(user_id):
+            if version.game == game and version.by_host:
+                by_host.append(version)
+            elif version.game == game:
+                yield version
+        yield from by_host
+
     def in_use(self, user_id: str, game: str) -> Version | None:
-        return next((each for each in self.latest_first(user_id) if (each.game, each.status) == (game, "good")), None)
+        return next((each for each in self.by_preference(user_id, game) if each.status == "good"), None)
 
     def output_of_check(self, user_id: str, number: int) -> str:
         return self._db.get_or("", keys.check_output(user_id, number)).value
