@@ -92,6 +92,15 @@ def test_a_lone_python_file_keeps_the_data_beside_it(folder):
     assert "'final' inside it does" in packed(entries / "cy")
 
 
+def test_a_bot_is_told_from_the_python_files_beside_it(folder):
+    bot = b'\xef\xbb\xbfGAME = "holdem"\r\ndef move(view): ...'
+    beside = {"cards.py": b"def move(card): ...", "train.py": b'GAME = "holdem"'}
+    entries = folder({"ann/holdem_bot.py": bot} | {f"ann/{name}": content for name, content in beside.items()})
+    assert packed(entries / "ann") == {"bot.py": bot, **beside}
+    folder({"ann/old.py": bot})
+    assert packed(entries / "ann").startswith("ann holds no bot")
+
+
 def test_a_lone_script_or_program_gets_a_manifest(folder):
     entries = folder({"ann.js": "code"})
     assert b'command = "node bot.js"' in packed(entries / "ann.js")["croupier.toml"]

@@ -28,6 +28,8 @@ _DOCUMENTS = {
 _PAPERWORK = {"readme", "license", "licence", "makefile"}
 _SCRIPTS = (".js", ".mjs", ".cjs")
 _BOT_SUFFIXES = (".py", ".zip", *_SCRIPTS)
+_NAMES_A_GAME = re.compile(rb"(?m)^(\xef\xbb\xbf)?GAME *[:=]")
+_DEFINES_MOVE = re.compile(rb"\bdef move\(")
 _MOODLE_SUFFIX = re.compile(r"_\d+_assignsubmission_file_?$")
 
 
@@ -124,7 +126,7 @@ def _bot_in(path: Path, game: str, policy: Policy, scratch: Path) -> Path:
     for zips in count():
         while path.is_dir() and not _is_a_bot(path):
             inner, documents = _contents(path, scratch / "none")
-            if (file := _only_python_file(inner)) and (documents or len(inner) > 1):  # It may read the others.
+            if (file := _only_python_bot(inner)) and (documents or len(inner) > 1):  # It may read the others.
                 copy = shutil.copytree(path, scratch / "renamed", symlinks=True)
                 (copy / file.name).rename(copy / BOT_FILE)
                 return copy
@@ -140,11 +142,19 @@ def _bot_in(path: Path, game: str, policy: Policy, scratch: Path) -> Path:
     return _with_manifest(path, game, scratch / "wrapped")
 
 
-def _only_python_file(paths: list[Path]) -> Path | None:
-    """If nothing beside it could be the bot."""
+def _only_python_bot(paths: list[Path]) -> Path | None:
+    """If nothing beside it could be the bot. Of several Python files, only one with GAME and `move` could."""
     bots = [path for path in paths if (_is_a_bot(path) if path.is_dir() else path.suffix.lower() in _BOT_SUFFIXES)]
+    if len(bots) > 1 and all(path.suffix.lower() == ".py" and path.is_file() for path in bots):
+        bots = list(filter(_looks_like_a_bot, bots))
     is_sole = len(bots) == 1 and bots[0].suffix.lower() == ".py" and bots[0].is_file() and not bots[0].is_symlink()
     return bots[0] if is_sole else None
+
+
+def _looks_like_a_bot(file: Path) -> bool:
+    with file.open("rb") as source:
+        code = source.read(MB)
+    return bool(_NAMES_A_GAME.search(code) and _DEFINES_MOVE.search(code))
 
 
 def _with_manifest(path: Path, game: str, folder: Path) -> Path:
