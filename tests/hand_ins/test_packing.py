@@ -1,7 +1,8 @@
 import os
+import stat
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 import pytest
 
@@ -84,3 +85,19 @@ def test_no_file_of_secret_settings_is_handed_in():
     secrets = [".env", ".env.local", ".env.production", ".envrc"]
     write("mine", BOT | dict.fromkeys(secrets, "KEY=1"))
     assert (packed("mine")[0].files, packed("mine")[0].left_out) == (sorted(BOT), secrets)
+
+
+def test_a_zipped_project_goes_without_the_links_that_pip_and_npm_made():
+    links = [ZipInfo(f"mine/{name}") for name in (".venv/bin/python", ".venv/lib64", "node_modules/.bin/tsc")]
+    for link in links:
+        link.external_attr = stat.S_IFLNK << 16
+    files = {f"mine/{name}": text for name, text in (BOT | {".venv/pyvenv.cfg": ""}).items()}
+    Path("mine.zip").write_bytes(zip_of(dict.fromkeys(links, "elsewhere") | files))
+    assert (packed("mine.zip")[0].files, packed("mine.zip")[0].left_out) == (sorted(BOT), [".venv"])
+
+
+@pytest.mark.parametrize("name", ["bot.js", "bot.cpp", "bot.tar.gz"])
+def test_a_file_in_another_language_is_told_the_form_that_can_be_handed_in(name):
+    write(".", {name: ""})
+    with pytest.raises(CroupierError, match=r"hand in its folder, with a croupier\.toml"):
+        packed(name)

@@ -37,6 +37,8 @@ REFUSED = {
     "absolute": (lambda: zipped(("/out", "")), "points outside"),
     "drive": (lambda: zipped(("C:/out", "")), "points outside"),
     "link": (lambda: zipped((with_mode("data", stat.S_IFLNK | 0o777), "..")), "is a link"),
+    "dots in an environment": (lambda: zipped(("env/pyvenv.cfg", ""), ("env/../../out", "")), "points outside"),
+    "linked mark": (lambda: zipped((with_mode("env/pyvenv.cfg", stat.S_IFLNK), "..")), "is a link"),
     "large": (lambda: zipped(("a", bytes(1 << 19)), ("b", bytes(1 << 19))), "unpacks to over 1 MB"),
     "many": (lambda: zipped(*((str(number), "") for number in range(10))), "over 10 files"),
     "many folders": (lambda: zipped(("a/" * 10 + "b", "")), "over 10 files"),
@@ -74,3 +76,11 @@ def test_zips_from_any_system_unpack_alike(tmp_path):
     assert (tmp_path / "bot/data/é.txt").read_text() == "1"
     modes = [stat.S_IMODE((tmp_path / "bot" / name).stat().st_mode) for name in ("bot.py", "run", "tool")]
     assert modes == [0o644, 0o755, 0o755]
+
+
+def test_an_environment_counts_towards_no_limit_unless_the_bot_is_in_it(tmp_path):
+    libraries = [(f"venv\\Lib\\{number}.py", bytes(1 << 17)) for number in range(20)]
+    own = [(f"own/{name}", "") for name in ("pyvenv.cfg", "bot.py", "lib/search.py")]
+    unzip(io.BytesIO(zipped(*libraries, ("venv\\pyvenv.cfg", ""), *own)), tmp_path / "bot", LIMITS, "team.zip")
+    written = {path.relative_to(tmp_path / "bot").as_posix() for path in tmp_path.rglob("*.*")}
+    assert written == {"bot.py", "venv/pyvenv.cfg", *dict(own)}

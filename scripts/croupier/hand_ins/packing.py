@@ -10,7 +10,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from croupier.server.data_folder import DATABASE
 from gamecore.errors import CroupierError
-from gamecore.runner.forms import COMMAND_PREFIX, MOST_BYTES, MOST_FILES, read_path, split_options
+from gamecore.runner.archives import ENVIRONMENT_MARK
+from gamecore.runner.forms import COMMAND_PREFIX, MOST_BYTES, MOST_FILES, NotPython, read_path, split_options
 from gamecore.runner.programs import BOT_FILE, LITTER, MANIFEST, CommandProgram, Program
 
 _LEFT_OUT = {
@@ -19,7 +20,7 @@ _LEFT_OUT = {
     *LITTER,
 }
 # A folder that has one of these is a virtual environment, a cache or an arena's data, whatever its name.
-_MARKS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", DATABASE)
+_MARKS = (ENVIRONMENT_MARK, "conda-meta", "CACHEDIR.TAG", DATABASE)
 
 
 class Packed(NamedTuple):
@@ -32,7 +33,13 @@ class Packed(NamedTuple):
 def pack(typed: str | Path, into: IO[bytes]) -> Packed:
     """Reads a file, a folder or a zip, and runs none of it. Raises CroupierError."""
     shown = _without_options(typed) if isinstance(typed, str) else str(typed)
-    program = read_path(shown)
+    try:
+        program = read_path(shown)
+    except NotPython:
+        raise CroupierError(
+            f"{shown} is not a Python file, a folder or a .zip. For another language, hand in its folder,"
+            f" with a {MANIFEST} that gives its game and command."
+        ) from None
     given = Path(shown).expanduser()
     is_one_file = not isinstance(program, CommandProgram) and given.is_file() and given.suffix.lower() != ".zip"
     left_out: list[str] = []

@@ -12,8 +12,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from gamecore.errors import CroupierError
 
-from .programs import LITTER
+from .programs import BOT_FILE, LITTER, MANIFEST
 
+ENVIRONMENT_MARK = "pyvenv.cfg"
 _PROGRAM_MARKS = (b"\x7fELF", b"#!")
 _MAX_DEPTH = 32
 _INDEX_ENTRY = b"PK\x01\x02"
@@ -98,11 +99,8 @@ def _checked(
     files: dict[PurePosixPath, ZipInfo] = {}
     folders: set[PurePosixPath] = set()
     size = 0
-    for entry in entries:
-        name = _name_of(entry)
-        path = _safe_path(name, entry)
-        if not path.parts or LITTER.intersection(path.parts):
-            continue
+    for entry, name, path in _wanted(entries):
+        _require_plain(name, entry)
         folders.update(path.parents[:-1])
         if name.endswith("/"):
             folders.add(path)
@@ -118,6 +116,23 @@ def _checked(
     return files, folders
 
 
+def _wanted(entries: Iterable[ZipInfo]) -> Iterator[tuple[ZipInfo, str, PurePosixPath]]:
+    """Without litter, or the links and thousands of files that pip and npm put in a project's folder.
+
+    An environment keeps its mark, so that packing the folder again can say that it was left out.
+    """
+    named = [(entry, name := _name_of(entry), _safe_path(name)) for entry in entries]
+    environments = {path.parts[:-1] for *_, path in named if path.name == ENVIRONMENT_MARK}
+    environments -= {path.parts[:-1] for *_, path in named if path.name.lower() in (BOT_FILE, MANIFEST)}
+    for entry, name, path in named:
+        parts = path.parts
+        if not parts or LITTER.intersection(parts) or parts[-3:-1] == ("node_modules", ".bin"):
+            continue
+        depth = next((depth for depth in range(1, len(parts)) if parts[:depth] in environments), None)
+        if depth is None or parts[depth:] == (ENVIRONMENT_MARK,):
+            yield entry, name, path
+
+
 def _name_of(entry: ZipInfo) -> str:
     name = entry.filename
     if not entry.flag_bits & _NAMED_IN_UTF8:
@@ -128,20 +143,23 @@ def _name_of(entry: ZipInfo) -> str:
     return name.replace("\\", "/")  # PowerShell 5 writes backslashes.
 
 
-def _safe_path(name: str, entry: ZipInfo) -> PurePosixPath:
-    path, quoted = PurePosixPath(name), repr(name[:80])
+def _safe_path(name: str) -> PurePosixPath:
+    path = PurePosixPath(name)
     if path.is_absolute() or ".." in path.parts or any(re.match("[A-Za-z]:", part) for part in path.parts):
-        raise _Refused(f"holds {quoted}, which points outside it. Zip the bot's folder by itself.")
+        raise _Refused(f"holds {name[:80]!r}, which points outside it. Zip the bot's folder by itself.")
     if len(path.parts) > _MAX_DEPTH:
         raise _Refused(f"has folders over {_MAX_DEPTH} deep. {_TRIM}")
+    return path
+
+
+def _require_plain(name: str, entry: ZipInfo) -> None:
     if stat.S_IFMT(entry.external_attr >> 16) not in (0, stat.S_IFREG, stat.S_IFDIR):
-        raise _Refused(f"holds {quoted}, which is a link or a device. Put a copy of the file in its place.")
+        raise _Refused(f"holds {name[:80]!r}, which is a link or a device. Put a copy of the file in its place.")
     if entry.flag_bits & _ENCRYPTED:
         raise _Refused("has a password. Zip it again without one.")
     # `ZipFile` unpacks a piece of bzip2 or LZMA whole, however large it turns out.
     if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise _Refused("uses an unusual compression method. Zip it again with Deflate, which is the usual one.")
-    return path
 
 
 def _write(archive: ZipFile, entry: ZipInfo, path: Path) -> None:

@@ -25,6 +25,10 @@ MOST_BYTES, MOST_FILES = 2 << 30, 50_000  # In a bot of one's own. An arena take
 _NAME = r"\s*[^\W\d][\w.-]*\s*"
 
 
+class NotPython(CroupierError):
+    """A file that only a command could run."""
+
+
 def read_program(typed: str) -> Program:
     """A zip is unpacked into a folder that lasts until this process exits. Raises CroupierError."""
     typed = typed.strip() if not os.path.lexists(typed) else typed
@@ -91,8 +95,8 @@ def read_path(shown: str) -> Program:
     raise CroupierError(f"There is no file {shown}. {advice}")
 
 
-def _not_python(shown: str, command: str) -> CroupierError:
-    return CroupierError(f'{shown} is not a Python file. Give any other bot as a command, like "cmd:{command}".')
+def _not_python(shown: str, command: str) -> NotPython:
+    return NotPython(f'{shown} is not a Python file. Give any other bot as a command, like "cmd:{command}".')
 
 
 def _is_compiled(path: Path) -> bool:
