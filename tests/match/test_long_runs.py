@@ -112,6 +112,56 @@ def test_faults_are_resumed_too(write_bot):
     assert dice(*bots, games=4, folder=Path("games"))["Faults"][:2] == faults != []
 
 
+@pytest.mark.parametrize(
+    ("typed", "source", "file"),
+    [
+        ("bot.py", "open('weights.npy')", "weights.npy"),
+        ("bot.py", "# It's read thus:\nopen(f'{HERE}/weights.npy')", "weights.npy"),
+        ("bot.py", 'HERE / "data" / f"net{size}.npy"', "data/net2.npy"),
+        ("bot.py:model=new.npy", "", "new.npy"),
+        ("cmd:sh bot.py", 'require("./rules.js")', "rules.js"),
+        ("cmd:sh bot.py", "import helper", "helper.py"),
+    ],
+)
+@pytest.mark.parametrize("was_there", [True, False])
+def test_a_retrained_bot_is_not_given_its_old_result(typed, source, file, was_there):
+    Path("bot.py").write_text(f"{source}\nothers = '.', '..', '/', '', '{'x' * 199}é'")
+    Path("data").mkdir()
+    if was_there:
+        Path(file).write_text("old")
+    with saving(typed, PRACTISE):
+        Path("games/game-1.json").write_text("{}")
+    Path("result.txt").write_text("")
+    with saving(typed, PRACTISE):
+        Path(file).write_text("new")
+    with pytest.raises(CroupierError, match=r"has changed since|other code"), saving(typed, PRACTISE):
+        pass
+
+
+def test_a_bot_that_writes_a_log_is_resumed_until_its_data_changes(write_bot, capsys):
+    Path("weights.txt").write_text("1")
+    bots = write_bot("print(open('weights.txt').read(), file=open('debug.log', 'a'), flush=True)"), PRACTISE
+    dice(*bots, games=2, folder=Path("games"))
+    dice(*bots, games=4, folder=Path("games"))
+    assert "Resuming after the 2 games" in capsys.readouterr().err
+    Path("weights.txt").write_text("2")
+    with pytest.raises(CroupierError, match=r"'weights.txt', which A \(cmd:.*\) uses, has changed"):
+        dice(*bots, games=4, folder=Path("games"))
+
+
+def test_a_folder_that_is_used_again_keeps_no_log_of_the_old_games():
+    Path("games").mkdir()
+    Path("games/game-1.A.log").write_text("old")
+    dice(games=2, folder=Path("games"))
+    assert not Path("games/game-1.A.log").exists()
+
+
+def test_a_tilde_in_the_folder_is_home(monkeypatch):
+    monkeypatch.setenv("HOME", str(Path("home").resolve()))
+    match(PRACTISE, PRACTISE, "--game", "liars_dice", "--games", 2, "--save=~/games")
+    assert Path("home/games/game-2.json").is_file()
+
+
 def saving(*bots, style_id=23, seed=1):
     return saved_games(Path("games"), Match(read_lineup(bots), default_style(style_id), seed), any_seed=False)
 

@@ -21,9 +21,9 @@ ON_SCORE, ON_CHIPS = Method(), Method(on_chips=True, large_pot=100)
 HANDS = 200
 
 
-def tally_of(strengths, rounds, luck, *, gauntlet=False, noise=50):
+def tally_of(strengths, rounds, luck, *, gauntlet=False, noise=50, **changes):
     """A strength is in big blinds per 100. A game goes to whoever won more."""
-    lineup = read_lineup([PRACTISE] * len(strengths), gauntlet=gauntlet)
+    lineup = replace(read_lineup([PRACTISE] * len(strengths), gauntlet=gauntlet), **changes)
     tally = Tally(Match(lineup, default_style(23), 1))
     for game_id in range(1, rounds * lineup.games_a_round + 1):
         first, second = lineup.pairing_of(game_id)
@@ -117,6 +117,35 @@ def test_many_are_ranked_and_a_clear_best_is_crowned(method, gauntlet, pairings)
     best = summary.ranking[0].adjusted
     assert best.low < (60 if gauntlet else 60 + 10 / 3) < best.high
     assert f"C ({PRACTISE}) is the strongest." in "\n".join(report(summary, None))
+
+
+def test_two_versions_against_two_yardsticks_have_intervals_that_hold_together():
+    luck, lineup = Random(9), {"pairings": ((0, 2), (0, 3), (1, 2), (1, 3)), "yardsticks": (2, 3)}
+    runs = [summarize(tally_of([0] * 4, 8, luck, **lineup), ON_CHIPS) for _ in range(600)]
+    assert sum(any(not bot.adjusted.low < 0 < bot.adjusted.high for bot in run.ranking) for run in runs) <= 42
+    assert f"The figures are against {PRACTISE} and {PRACTISE}." in report(runs[0], None)
+
+
+def test_a_large_edge_that_has_no_interval_yet_is_not_called_none():
+    summary = summarize(tally_of([500, 0, 0], 5, Random(1)), replace(ON_CHIPS, is_sequential=True))
+    assert "too few games for an interval" in "\n".join(report(summary, None))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", [ON_SCORE, ON_CHIPS])
+def test_until_clear_gives_equal_bots_a_verdict_in_at_most_5_runs_in_100(method):
+    luck, method = Random(10), replace(method, is_sequential=True)
+
+    def gets_a_verdict():
+        games = tally_of([0, 0], 150, luck, noise=200)
+        scores = games.scores
+        for rounds in looks(150):
+            games.scores = scores[: 2 * rounds]
+            if Judgement(games, method).verdict != TOO_CLOSE:
+                return True
+        return False
+
+    assert sum(gets_a_verdict() for _ in range(200)) <= 10
 
 
 def test_two_that_are_level_at_the_top_share_it_until_a_margin_allows_either():

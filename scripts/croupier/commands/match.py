@@ -1,5 +1,6 @@
 """`croupier match`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -48,6 +49,7 @@ def match(
     from croupier.match.run import INTERRUPTED, run_match
     from croupier.text import printable
 
+    save = save and Path(os.path.expanduser(save))  # A shell leaves the tilde in --save=~/games.  # noqa: PTH111
     summary = run_match(
         *bots,
         sweeps=sweep or (),

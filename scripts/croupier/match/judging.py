@@ -78,7 +78,8 @@ class Judgement:
         ]
         self.evidence = {side: tally.evidence(side) for side in sides}
         # Shared among all the comparisons, or the luckiest of many equals would look best.
-        self._risk = RISK / comb(len(sides), 2)
+        # Two that played the same yardsticks make one comparison, but have an interval each.
+        self._risk = RISK / max(comb(len(sides), 2), 1 if self._is_duel else 2)
         edges = {side: 0 if side == self.yardstick else self._edge(self.evidence[side]).value for side in sides}
         self.ranking = sorted(sides, key=lambda side: -edges[side])
 

@@ -61,6 +61,8 @@ def _table(summary: Summary) -> Iterator[str]:
     for row in rows:
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width).rstrip()
     yield ""
+    if len(summary.yardsticks) > 1:
+        yield f"The figures are against {' and '.join(summary.yardsticks)}."
     yield "The intervals are widened for the number of bots, so that they all hold together 95% of the time."
 
 
@@ -100,9 +102,11 @@ def _finding(summary: Summary, pairs: int) -> str:
     if summary.distinct_pairs < pairs:
         return close
     if pairs < FEWEST_PAIRS:
-        return f"{close} It takes at least {2 * FEWEST_PAIRS} games."
+        return f"{close} It takes at least {2 * FEWEST_PAIRS} games{'' if is_duel else ' for each pairing'}."
     if summary.games_needed:
         return f"{close} If the edge is as it looks, about --games {summary.games_needed} would settle it."
+    if summary.judged_on == "Adjusted" and any(bot.adjusted and bot.adjusted.low is None for bot in summary.ranking):
+        return f"{close} These are too few games for an interval. Raise --games."
     return f"{close} No edge shows yet. --games {8 * pairs} would narrow the interval by about half."
 
 

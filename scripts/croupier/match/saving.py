@@ -15,6 +15,8 @@ from .results import Match, PlayedGame
 
 # A line of JSON that says what is played, then one for each game. Commands that read records pass over this name.
 JOURNAL = "match.journal"
+# For each side, the files that it wrote in the first round. Those, such as a log, may differ when the match resumes.
+_WRITTEN = "match.written"
 
 
 def record_path(folder: Path, game_id: int) -> Path:
@@ -22,9 +24,10 @@ def record_path(folder: Path, game_id: int) -> Path:
 
 
 class SavedGames:
-    def __init__(self, folder: Path, journal: BinaryIO, match: Match) -> None:
+    def __init__(self, folder: Path, journal: BinaryIO, match: Match, data: list[dict[str, str]]) -> None:
         self.folder = folder
         self.match = match
+        self._data = data
         self._journal = journal
 
     def earlier(self) -> Iterator[PlayedGame]:
@@ -44,12 +47,17 @@ class SavedGames:
         times_ms = [[float(f"{ms:.3g}") for ms in times] for times in played.times_ms]
         with _explained(self.folder):
             for side, output in zip(self.match.lineup.pairing_of(game_id), played.outputs, strict=True):
+                log = path.with_suffix(f".{SIDES[side]}.log")
+                log.unlink(missing_ok=True)  # That of a game whose record was deleted.
                 if output:
-                    path.with_suffix(f".{SIDES[side]}.log").write_text(output, encoding="utf-8")
+                    log.write_text(output, encoding="utf-8")
             # Renamed into place, so that an interruption leaves no half of a record.
             partial = self.folder / ".partial"
             partial.write_text(f"{played.record}\n", encoding="utf-8")
             partial.replace(path)
+            if game_id == self.match.lineup.games_a_round:
+                partial.write_text(json.dumps(list(map(_changed, self._data, _data_of(self.match)))), encoding="utf-8")
+                partial.replace(self.folder / _WRITTEN)
             _write_line(self._journal, [played.result, times_ms, [], None])
 
 
@@ -70,13 +78,15 @@ def saved_games(folder: Path, match: Match, *, any_seed: bool) -> Iterator[Saved
                 fcntl.flock(journal, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise CroupierError(f"Another match is saving in {folder}. Give --save another folder.") from None
+            heading = _heading(match)
             if has_games:
                 journal.seek(0)
-                match = _resumed(folder, journal.readline(), match, any_seed)
+                match = _resumed(folder, journal.readline(), heading, match, any_seed)
             else:
+                (folder / _WRITTEN).unlink(missing_ok=True)
                 journal.truncate(0)
-                _write_line(journal, _heading(match))
-        yield SavedGames(folder, journal, match)
+                _write_line(journal, heading)
+        yield SavedGames(folder, journal, match, heading["data"])
 
 
 def _heading(match: Match) -> dict[str, Any]:
@@ -89,21 +99,36 @@ def _heading(match: Match) -> dict[str, Any]:
         "pairings": [list(pairing) for pairing in match.lineup.pairings],
         "style": asdict(match.style),
         "seed": match.seed,
+        "data": _data_of(match),
     }
 
 
-def _resumed(folder: Path, line: bytes, match: Match, any_seed: bool) -> Match:
-    now = json.loads(json.dumps(_heading(match)))
+def _data_of(match: Match) -> list[dict[str, str]]:
+    from .digests import data_digests
+
+    return [data_digests(each.program) for each in match.lineup.entrants]
+
+
+def _changed(then: dict[str, str], now: dict[str, str]) -> list[str]:
+    return sorted({name for name, _ in then.items() ^ now.items()})
+
+
+def _resumed(folder: Path, line: bytes, heading: dict[str, Any], match: Match, any_seed: bool) -> Match:
+    now = json.loads(json.dumps(heading))
     try:
         then = json.loads(line)
-        bots, digests, pairings, style, seed = (then[key] for key in now)
+        bots, digests, pairings, style, seed, data = (then[key] for key in now)
+        written = json.loads((folder / _WRITTEN).read_bytes()) if (folder / _WRITTEN).exists() else [[]] * len(bots)
     except (ValueError, KeyError, TypeError):
         raise _taken(folder, "") from None
     if (bots, pairings) != (now["bots"], now["pairings"]):
         raise _taken(folder, " of other bots or pairings")
-    for entrant, saved, present in zip(match.lineup.entrants, digests, now["digests"], strict=True):
-        if saved != present:
+    for side, entrant in enumerate(match.lineup.entrants):
+        if digests[side] != now["digests"][side]:
             raise _taken(folder, f" in which {entrant.label} had other code or options")
+        for name in _changed(data[side], now["data"][side]):
+            if name not in written[side]:
+                raise _taken(folder, f", and {name!r}, which {entrant.label} uses, has changed since")
     if style != now["style"]:
         raise _taken(folder, " in another style")
     if seed != match.seed and not any_seed:

@@ -75,6 +75,7 @@ class Summary(PascalModel):
     games_needed: int | None
     stopped: str | None
     ranking: list[Ranked]
+    yardsticks: list[str]
     pairings: list[PairingSummary]
     faults: list[FaultSummary]
 
@@ -109,6 +110,7 @@ def summarize(tally: Tally, method: Method, stopped: str | None = None) -> Summa
         games_needed=judgement.games_needed,
         stopped=stopped,
         ranking=[_ranked(judgement, side, bots[side]) for side in judgement.ranking],
+        yardsticks=[entrants[side].typed for side in match.lineup.yardsticks],
         pairings=[
             PairingSummary(
                 bot=entrants[side].typed,
