@@ -64,8 +64,8 @@ def review(
             raise CroupierError(f"{bot!r} could mean {' or '.join(map(repr, sorted(names)))}. Give --bot one of those.")
     skipped = "".join(f" Left out {counted(count, 'game')}: {cause}." for cause, count in left_out.items())
     if not reviews:
-        names = f" The players are {', '.join(map(repr, sorted(others)[:10]))}." if others else skipped
-        raise CroupierError(f"There is no game of {bot!r} to review.{names}")
+        players = f" The players are {', '.join(map(repr, sorted(others)[:10]))}." if others else skipped
+        raise CroupierError(f"There is no game of {bot!r} to review.{players}")
     for number, each in enumerate(reviews.values()):
         if number:
             say("")
