@@ -34,7 +34,7 @@ def measure(tiny: bool) -> dict[str, float]:
         (folder / "tuned.py").write_text(starter.replace(THRESHOLD, TUNED), encoding="utf-8")
         plain = play(folder, PLAIN, games[PLAIN])["BigBlindsPer100"]
         duplicate = play(folder, DUPLICATE, games[DUPLICATE])["Adjusted"]
-    # These bots never empty a stack, so both styles have the same edge. Two estimates of it would only add noise.
+    # These bots seldom empty a stack, so both styles have about one edge. Two estimates would only add noise.
     edge = duplicate["Value"]
     needed = hands_needed(PLAIN, games[PLAIN], plain, edge)
     return {"hands_saved": needed / hands_needed(DUPLICATE, games[DUPLICATE], duplicate, edge)}
