@@ -81,6 +81,15 @@ def test_a_deal_that_is_checked_down_is_all_luck():
     assert measuring.winnings(*game, 0) == (-1, -1, 1)
 
 
+@pytest.mark.parametrize("checks", [1, 3, 5], ids=["flop", "turn", "river"])
+def test_bets_made_after_the_last_card_was_seen_do_not_change_the_luck(checks):
+    """Or a bot that bets its good cards would seem lucky."""
+    endings = [(20, "fold"), (40, 100, "fold")] + [(0, 0), (40, 40)] * (checks == 5)
+    games = [played(HoldemRules(deals=1, **DUPLICATE), SEED, scripted(10, *[0] * checks, *bets)) for bets in endings]
+    [luck] = {measuring.winnings(*game, 0).luck for game in games}
+    assert luck
+
+
 @pytest.mark.parametrize(("rules", "hands", "won"), [(DUPLICATE, 5, 0.5 + 1 + 1 + 0.5 + 1), ({}, 1, -0.5)])
 def test_where_stacks_are_reset_a_seat_that_forfeits_folds_the_rest(rules, hands, won):
     # Seat 0 folds its small blind. Seat 1 calls in deal 2, is raised, and leaves.
