@@ -125,6 +125,7 @@ def test_the_export_tells_awarded_points_from_played_ones_after_its_first_ten_co
     first = csv_rows(admin("tournament", "standings", "cup", "--csv"))[0]
     assert ",".join(first) == (
         "Rank,Team,Bot,Points,Wins,Draws,Losses,Head to head,Sonneborn-Berger,Note,Played points,Awarded points"
+        ",Best rank,Worst rank"
     )
     assert [first[name] for name in ("Team", "Points", "Played points", "Awarded points")] == ["Aces", "2", "1", "1"]
 

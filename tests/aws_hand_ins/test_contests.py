@@ -259,3 +259,12 @@ def test_a_knock_out_goes_from_round_to_round_by_itself(stack):
     stack.run_until_idle()
     assert points(stack) == {"Ann": [0, 0], "Bob": [1, 1, 1, 1], "Cy": [0, 0]}
     assert (stack.failures, stack.is_triggered) == ([], False)
+
+
+@pytest.mark.slow
+def test_a_house_bot_is_a_baseline_that_needs_no_runner(stack):
+    checked(stack, Ann=stacker(0), Bob=stacker(1))
+    contest(stack, baselines=["housebot-practise"])
+    stack.run_until_idle()
+    assert {team: len(own) for team, own in points(stack).items()} == {"Ann": 4, "Bob": 4, "housebot-practise": 4}
+    assert len(begun(stack)) == 8

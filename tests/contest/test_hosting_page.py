@@ -80,9 +80,9 @@ def test_a_folder_of_entries_leads_to_standings(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_hand_ins_lead_from_a_roster_to_verified_standings(server, tmp_path):
+def test_hand_ins_lead_from_a_roster_to_grades(server, tmp_path):
     program("bwrap")
-    *_, hand_in, limits, ladder, create, publish, final, _ = blocks("sh")
+    *_, hand_in, limits, ladder, create, publish, final, grades, _ = blocks("sh")
 
     def has_ended(tournament_id):
         return httpx.get(f"{server.url}/arena/tournaments/{tournament_id}", trust_env=False).json()["Final"]
@@ -91,18 +91,25 @@ def test_hand_ins_lead_from_a_roster_to_verified_standings(server, tmp_path):
     assert "1024" in run(limits, tmp_path)
     run(ladder, tmp_path)
     eventually(lambda: has_ended("nightly"))
-    assert len(re.findall("ready$", run(create.replace("spring", "later"), tmp_path), re.MULTILINE)) == 3
+    assert len(re.findall("ready$", run(create.replace("spring", "later"), tmp_path), re.MULTILINE)) == 4
     run(create.replace("7d", "now"), tmp_path)
     eventually(lambda: has_ended("spring"))
     published = run(f"export CROUPIER_SERVER={server.url}\n{publish}", tmp_path)
-    assert "The seeds of all 6 games come from" in published
+    assert "The seeds of all 12 games come from" in published
     assert re.findall(r"^ +1  (\S+)", published, re.MULTILINE) == ["Aces", "Kings", "Éclairs"]  # All are the starter.
-    assert len(Path("spring.jsonl").read_text(encoding="utf-8").splitlines()) == 6
+    assert len(Path("spring.jsonl").read_text(encoding="utf-8").splitlines()) == 12
     assert sum(float(row["Played points"]) for row in rows_of("standings.csv")) == 6
     assert "Semi-final" in run(final, tmp_path)
     eventually(lambda: has_ended("final"))
     run(f"export CROUPIER_SERVER={server.url}\n{publish.replace('spring', 'final')}", tmp_path)
     assert [row["Rank"] for row in rows_of("standings.csv")] == ["1", "2", "3"]
+    run(grades, tmp_path)
+    students = rows_of("grades.csv")
+    assert [(row["Team"], row["Student"]) for row in students] == [tuple(row.values()) for row in rows_of("roster.csv")]
+    assert {(row["Best rank"], row["Worst rank"], row["Games against housebot-competition"]) for row in students} == {
+        ("1", "3", "2")
+    }
+    assert sum(float(row["Points"]) for row in students[1:]) == 6
     run("croupier admin tournament close nightly", tmp_path)
     assert has_ended("nightly-2")
 

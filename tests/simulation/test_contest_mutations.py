@@ -9,7 +9,7 @@ from gamecore.arena.results.spectators import Spectators
 from gamecore.arena.tournaments import availability, tournaments
 from gamecore.arena.tournaments.director import Director
 from gamecore.arena.tournaments.formats import round_robin
-from gamecore.arena.tournaments.pairing import Pairing
+from gamecore.arena.tournaments.pairing import Opponents, Pairing
 from gamecore.catalog import GAMES
 from gamecore.referee.game import Game
 from gamecore.store.base import Delete
@@ -53,7 +53,7 @@ MUTATIONS = {
         "after its last poll",
     ),
     "one team is never an opponent": (
-        (Pairing, "opponents_left", lambda *args: opponents_left(*args) - {0}),
+        (Pairing, "opponents_left", lambda *args: Opponents(opponents_left(*args).teams - {0})),
         "were not paired",
     ),
     "a disqualified team plays on": ((Director, "_put_out", lambda *args: None), "still playing"),

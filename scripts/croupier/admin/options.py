@@ -1,6 +1,7 @@
 """What the commands of `croupier admin` share. Importing it is quick."""
 
 from contextlib import AbstractContextManager
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,6 +18,16 @@ ColumnOption = Annotated[
     str | None, typer.Option(metavar="HEADING", help="The roster's column of team names, if it has another heading.")
 ]
 CsvOption = Annotated[bool, typer.Option("--csv", help="Print CSV instead of a table.")]
+
+
+class Ranking(StrEnum):
+    points = "points"
+    chips = "chips"
+
+
+RankByOption = Annotated[
+    Ranking, typer.Option(case_sensitive=False, help="Hold'em can rank by the chips won, and not the games.")
+]
 
 
 class OptionsAnywhere(TyperGroup):

@@ -37,7 +37,7 @@ def unguarded(cell: str) -> str:
 
 def _print_csv(headings: Sequence[str], rows: Rows) -> None:
     text = io.StringIO()
-    csv.writer(text).writerows([headings, *([_csv_cell(cell) for cell in row] for row in rows)])
+    csv.writer(text).writerows([_csv_cell(cell) for cell in row] for row in (headings, *rows))
     if sys.stdout.isatty():
         for line in text.getvalue().split("\r\n")[:-1]:
             say(line)
@@ -55,7 +55,7 @@ def _print_table(headings: Sequence[str], rows: Rows) -> None:
     """Not rich's own table, which cuts or folds a long name to fit the terminal."""
     from rich.cells import cell_len
 
-    lines = [headings, *([printable(c) if isinstance(c, str) else _number(c, ",") for c in row] for row in rows)]
+    lines = [[printable(c) if isinstance(c, str) else _number(c, ",") for c in row] for row in (headings, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     numeric = [any(isinstance(row[index], int | float) for row in rows) for index in range(len(headings))]
     for line in lines:

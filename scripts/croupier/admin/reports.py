@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from croupier.text import counted
+from gamecore.arena.accounts.names import same_team_form
 from gamecore.arena.arena import Arena
 from gamecore.arena.tournaments.formats import format_of
 from gamecore.arena.tournaments.formats.bracket import has_third_place
 from gamecore.arena.tournaments.model import KNOCKOUT, NO_CLOSE, Contest, Team, Tournament
+from gamecore.errors import CroupierError
 from gamecore.kit.style import Style
 from gamecore.protocols.public.brackets import Bracket, Tie, TieSide
 from gamecore.protocols.public.tournaments import TeamStanding, TournamentStandings, standings_of
 
+from .grades import student_rows, team_rows
 from .output import note, print_rows, say
+from .roster import Roster
+from .team_matching import match_teams
 from .times import duration_in_words, moment_in_words
 
 _PAGE = 100
@@ -50,7 +55,7 @@ def print_styles(styles: Sequence[Style]) -> None:
 def print_tournaments(arena: Arena) -> None:
     now = arena.clock.now()
     rows = [
-        (each.id, each.name, each.style.game, len(each.entered), close_in_words(each, now))
+        (each.id, each.name, each.style.game, len(each.ranked), close_in_words(each, now))
         for each in _all_tournaments(arena)
     ]
     print_rows(("Id", "Name", "Game", "Teams", "Close"), rows)
@@ -71,15 +76,19 @@ def print_terms(tournament: Tournament, now: int) -> None:
     say(f"{tournament.name}: {style.game} in style {style.id} ({style.name}).")
     say(f"{duration_in_words(style.move_time_ms)} a move, and {bank}.")
     games = format_of(tournament).game_count(tournament)
-    teams, each = counted(len(tournament.entered), "team"), counted(tournament.games_per_pairing, "game")
+    teams, each = counted(len(tournament.ranked), "team"), counted(tournament.games_per_pairing, "game")
     if tournament.format == KNOCKOUT:
         third = ", with a match for third place" if has_third_place(tournament) else ""
         say(f"A knock-out of {teams}{third}; {each} a tie, and deciders if it is level.")
     elif tournament.contest and tournament.open_places:
-        roster = f"The roster's {teams}, and up" if tournament.entered else "Up"
+        roster = f"The roster's {teams}, and up" if tournament.ranked else "Up"
         say(f"{roster} to {counted(tournament.open_places, 'team')} that hand in; {each} a pairing.")
     else:
         say(f"{teams} and {counted(tournament.open_places, 'open place')}; {each} a pairing, {games:,} in all.")
+    if tournament.rank_by == "chips":
+        say("It ranks by chips.")
+    if baselines := [tournament.teams[number].name for number in tournament.baselines]:
+        say(f"Every team also plays these baselines, which have no rank: {', '.join(baselines)}.")
     if tournament.contest:
         _print_contest(tournament, tournament.contest, now)
     elif not (tournament.has_started(now) or tournament.has_closed(now)):
@@ -119,6 +128,9 @@ def _print_line_up(arena: Arena, tournament: Tournament) -> None:
         )
         for index, team in enumerate(teams)
     ]
+    for each in arena.contests.baselines(tournament):
+        readiness = "ready" if each.is_house and not each.disqualified else status(each)
+        rows.append((each.name, each.bot_id, each.version and each.version.number, f"baseline, {readiness}"))
     print_terms(tournament, arena.clock.now())
     say("")
     print_rows(("Team", "Bot", "Version", "Status"), rows)
@@ -138,6 +150,8 @@ def print_teams(arena: Arena, tournament_id: str) -> None:
     def status(row: TeamStanding) -> str:
         if row.disqualified:
             return "disqualified"
+        if tournament.teams[row.number].is_house:
+            return "house bot"
         if standings.hand_ins:
             return f"version {row.version}" if row.version else "had no good version"
         if row.bot_id is None:
@@ -203,23 +217,21 @@ def print_games(arena: Arena, tournament_id: str) -> None:
     print_rows(("Game", "Team", "Points", "Opponent", "Status"), rows)
 
 
-def print_standings(arena: Arena, tournament_id: str, *, as_csv: bool) -> None:
-    _, standings = _standings(arena, tournament_id)
-    absent = "has no good version" if standings.hand_ins and standings.hand_ins.has_started else "has not turned up"
-    headings = (
-        *("Rank", "Team", "Bot", "Points", "Wins", "Draws", "Losses", "Head to head", "Sonneborn-Berger", "Note"),
-        *("Played points", "Awarded points"),
-    )
-    rows = [
-        (
-            *(row.rank, row.team, row.bot_id, row.points, row.wins, row.draws, row.losses),
-            *(row.head_to_head, row.sonneborn_berger),
-            "disqualified" if row.disqualified else None if row.bot_id else absent,
-            *(row.played_points, row.awarded_points),
-        )
-        for row in standings.standings
-    ]
-    print_rows(headings, rows, as_csv=as_csv)
+def print_standings(arena: Arena, tournament_id: str, *, as_csv: bool, roster: Roster | None = None) -> None:
+    standings = standings_of(arena, tournament_id)
+    if roster:
+        ever_entered = {same_team_form(team.name) for each in _all_tournaments(arena) for team in each.teams}
+
+        def is_known(team: str) -> bool:
+            return same_team_form(team) in ever_entered or arena.invites.first_bot_of(team) is not None
+
+        if standings.hand_ins and not standings.hand_ins.has_started:
+            raise CroupierError("That tournament has not started, so it has no results for the roster.")
+        entered = [row.team for row in standings.standings if not row.baseline]
+        table = student_rows(standings, roster, match_teams(roster, entered, is_known))
+    else:
+        table = team_rows(standings, with_baselines=not as_csv)  # The CSV can be given back as a roster.
+    print_rows(*table, as_csv=as_csv)
     (note if as_csv else say)(f"{'Final' if standings.final else 'Not final'}. {_progress(standings)}")
 
 

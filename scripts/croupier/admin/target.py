@@ -71,7 +71,7 @@ class Target:
                 self.require_whole(table)
                 yield arena
             return
-        if not self._has_data():
+        if not self.has_data():
             raise CroupierError(
                 f"There is no arena in {self.data.absolute()}. Give the server's --data DIR, or --stack NAME. "
                 "To set up a new arena there before its first `croupier serve`, run `croupier admin init`."
@@ -119,13 +119,13 @@ class Target:
 
     def make_data(self) -> bool:
         """False if the folder has an arena already."""
-        if self._has_data():
+        if self.has_data():
             return False
         with data_folder.claim(self.data):
             data_folder.open_store(self.data).close()
         return True
 
-    def _has_data(self) -> bool:
+    def has_data(self) -> bool:
         try:
             return (self.data / data_folder.DATABASE).is_file()
         except OSError as error:

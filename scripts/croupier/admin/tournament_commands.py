@@ -6,12 +6,12 @@ import typer
 
 from gamecore.errors import CroupierError
 
-from .options import ColumnOption, CsvOption, RosterOption, arena_of
+from .options import ColumnOption, CsvOption, RankByOption, Ranking, RosterOption, arena_of
 from .output import say
 
 if TYPE_CHECKING:
     from gamecore.arena.arena import Arena
-    from gamecore.arena.tournaments.model import Tournament
+    from gamecore.arena.tournaments.model import Team, Tournament
 
 app = typer.Typer(name="tournament", help="Run round robins and knock-outs.", no_args_is_help=True)
 
@@ -62,6 +62,13 @@ def create(
     games_per_pairing: Annotated[
         int, typer.Option(metavar="N", help="How often each two teams meet, or the games of a tie.")
     ] = 2,
+    baseline: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="BOT", help="A house bot or one of your own, which every team plays, unranked. Repeatable."
+        ),
+    ] = None,
+    rank_by: RankByOption = Ranking.points,
     time_bank: Annotated[
         str, typer.Option(metavar="LENGTH", help="Extra time for each seat in each game, like 30s.")
     ] = "0",
@@ -124,10 +131,14 @@ def create(
             seeds_from=SeedsFrom(source.id, top) if source else None,
             third_place=third_place,
             hand_ins=HandIns(every_ms) if hand_ins else None,
+            baselines=baseline or (),
+            rank_by=rank_by.value,
         )
         print_terms(tournament, arena.clock.now())
         if not hand_ins:
             say(f"Bots join with: croupier play FILE --tournament {tournament.id}")
+            for team in tournament.teams:
+                _say_how_it_joins(team, tournament)
         elif every or tournament.starts_at > arena.clock.now():
             say("Teams hand in with: croupier submit PATH")
         if hand_ins and context.obj.is_folder:
@@ -144,6 +155,11 @@ def _format_called(typed: str) -> str:
         return name
     choices = " or ".join(name.replace("_", "-") for name in FORMATS)
     raise CroupierError(f"--format takes {choices}, not {typed[:60]!r}.")
+
+
+def _say_how_it_joins(team: "Team", tournament: "Tournament") -> None:
+    if team.baseline and not (team.is_house or tournament.contest):
+        say(f"Run your baseline too: croupier play FILE --as {team.bot_id} --tournament {tournament.id}")
 
 
 def _say_what_follows(tournament: "Tournament") -> None:
@@ -183,12 +199,20 @@ def show(
 
 
 @app.command()
-def standings(context: typer.Context, tournament_id: Id, as_csv: CsvOption = False) -> None:
-    """Print the standings."""
+def standings(
+    context: typer.Context,
+    tournament_id: Id,
+    as_csv: CsvOption = False,
+    roster: RosterOption = None,
+    column: ColumnOption = None,
+) -> None:
+    """Print the standings. With a roster, print each of its rows with that team's results."""
     from .reports import print_standings
+    from .roster import read_roster
 
     with arena_of(context) as arena:
-        print_standings(arena, tournament_id, as_csv=as_csv)
+        arena.tournaments.get(tournament_id)  # Refuses an unknown one before the roster is described.
+        print_standings(arena, tournament_id, as_csv=as_csv, roster=read_roster(roster, column))
 
 
 @app.command()
@@ -211,16 +235,29 @@ def identical(context: typer.Context, tournament_id: Id, as_csv: CsvOption = Fal
 
 
 @app.command()
-def add_team(context: typer.Context, tournament_id: Id, team: Annotated[str, typer.Argument(metavar="TEAM")]) -> None:
-    """Add a late team, and print its invite if it has not signed up."""
+def add_team(
+    context: typer.Context,
+    tournament_id: Id,
+    team: Annotated[str, typer.Argument(metavar="TEAM")],
+    baseline: Annotated[bool, typer.Option("--baseline", help="TEAM is a bot of your own, to play unranked.")] = False,
+) -> None:
+    """Add a late team, and print its invite if it has not signed up. A house bot is added as a baseline."""
+    from gamecore.referee.house import PREFIX
+
     from .roster import clean_name
 
     team = clean_name(team)
+    baseline = baseline or team.lower().startswith(PREFIX)
     with arena_of(context) as arena:
         before = arena.tournaments.get(tournament_id)
         if before.has_closed(arena.clock.now()) and not before.contest:
             raise CroupierError("That tournament has closed. Open it again with `tournament extend` first.")
-        tournament = arena.director.add_team(tournament_id, team)
+        tournament = arena.director.add_team(tournament_id, team, is_baseline=baseline)
+        if baseline:
+            [added] = arena.baselines.named([team])
+            say(f"Added {added.name} to {tournament.id} as a baseline.{_restart(tournament)}")
+            _say_how_it_joins(added, tournament)
+            return
         say(f"Added {team} to {tournament.id}.{_restart(tournament)}")
         bot_id = arena.invites.first_bot_of(team)
         say(f"It has signed up as {bot_id}." if bot_id else f"Its invite code: {arena.invites.make(team=team)}")
@@ -314,6 +351,8 @@ def disqualify(
         tournament = arena.tournaments.get(tournament_id)
     if undo:
         say(f"{team.name} is in the tournament, and its results count.{_restart(tournament)}")
+    elif team.baseline:
+        say(f"The baseline {team.name} is out, and its games count for nothing.")
     else:
         say(f"{team.name} is disqualified, and all of its games go to its opponents.")
     _say_what_follows(tournament)

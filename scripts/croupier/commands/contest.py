@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from croupier.admin.options import ColumnOption, RankByOption, Ranking, RosterOption
 from gamecore.errors import CroupierError
 
 from .serve import DEFAULT_DATA
@@ -25,6 +26,15 @@ def contest(
     games_per_pairing: Annotated[
         int, typer.Option(min=2, max=200, metavar="N", help="How often each two teams meet: an even number.")
     ] = 2,
+    baseline: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="BOT", help="A house bot or your own bot's path, which every team plays, unranked. Repeatable."
+        ),
+    ] = None,
+    rank_by: RankByOption = Ranking.points,
+    roster: RosterOption = None,
+    column: ColumnOption = None,
     data: Annotated[Path, typer.Option(metavar="DIR", help="The arena to keep it in.")] = DEFAULT_DATA,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print the standings as CSV.")] = False,
     no_sandbox: Annotated[
@@ -38,7 +48,10 @@ def contest(
         raise CroupierError("Each seed is played from both seats, so --games-per-pairing must be even.")
     from croupier.admin.output import note
     from croupier.admin.reports import print_standings
+    from croupier.admin.roster import read_roster
     from croupier.admin.target import Target
+    from croupier.admin.team_matching import match_teams
+    from croupier.contest.baselines import find_baselines, require_apart
     from croupier.contest.entries import as_name, find_entries
     from croupier.contest.run import Plan, run_contest
     from croupier.disk import temporary_folder
@@ -50,8 +63,12 @@ def contest(
     folder, target = folder.expanduser(), Target(data.expanduser())
     named_games = {"--game": game_named(game).name} if game else {}
     own_styles = read_styles(styles.expanduser()) if styles else []
+    baselines, students = find_baselines(baseline or (), target), read_roster(roster, column)
     with temporary_folder() as scratch:
-        found = find_entries(folder, target.data, scratch)
+        found = find_entries(folder, target.data, scratch, baselines.paths.values())
+        require_apart(baselines, found.paths)
+        if students:
+            match_teams(students, list(found.paths), lambda team: False)  # Now, and not after hours of play.
         if not no_sandbox and (reason := why_no_sandbox_here(target.data)):
             raise CroupierError(f"{reason} If you trust every entry with your files, add --no-sandbox.")
         target.make_data()
@@ -63,12 +80,12 @@ def contest(
             note(f"{len(found.paths)} teams: {', '.join(found.paths)}")
             if found.left_out:
                 note(f"Not entries: {', '.join(found.left_out)}")
-            plan = Plan(title, chosen, games_per_pairing, is_sandboxed=not no_sandbox)
+            plan = Plan(title, chosen, games_per_pairing, not no_sandbox, baselines, rank_by.value)
             try:
                 tournament_id = run_contest(arena, target.data, plan, found, scratch)
             except KeyboardInterrupt:
                 note("Stopped. The same command goes on from here.")
                 raise typer.Exit(130) from None
-            print_standings(arena, tournament_id, as_csv=as_csv)
+            print_standings(arena, tournament_id, as_csv=as_csv, roster=students)
     flags = "" if data == DEFAULT_DATA else f" --data {shlex.quote(str(target.data))}"
     note(f"`croupier serve{flags}` shows every game, in the tournament {tournament_id}.")

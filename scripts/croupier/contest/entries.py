@@ -5,7 +5,7 @@ import re
 import shutil
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -45,8 +45,8 @@ class Found(NamedTuple):
     left_out: list[str]
 
 
-def find_entries(folder: Path, data: Path, scratch: Path) -> Found:
-    """`folder` may be a zip of one. Raises CroupierError."""
+def find_entries(folder: Path, data: Path, scratch: Path, baselines: Collection[Path] = ()) -> Found:
+    """`folder` may be a zip of one. A baseline that lies in it is no entry. Raises CroupierError."""
     root = folder
     try:
         if folder.is_file() and folder.suffix.lower() == ".zip":
@@ -56,6 +56,7 @@ def find_entries(folder: Path, data: Path, scratch: Path) -> Found:
         paths, left_out = _contents(root, data)
         while len(paths) == 1 and paths[0].is_dir() and not paths[0].is_symlink() and not _is_a_bot(paths[0]):
             paths, left_out = _contents(paths[0], data)
+        paths = [path for path in paths if not any(_holds_only(path, each.resolve()) for each in baselines)]
     except OSError as error:
         raise CroupierError(f"Can't read the folder {folder}: {error.strerror}.") from None
     if not 2 <= len(paths) <= MAX_TEAMS:

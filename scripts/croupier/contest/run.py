@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,19 +12,22 @@ from croupier.admin.identical import identical_teams
 from croupier.admin.output import note
 from croupier.hand_ins.wording import output_lines
 from croupier.progress import Progress
-from croupier.text import counted
+from croupier.text import counted, printable
 from gamecore.arena.accounts.bots import Bot
 from gamecore.arena.arena import Arena
 from gamecore.arena.hand_ins.jobs import ContestGame
-from gamecore.arena.hand_ins.versions import Check, size_if_acceptable
+from gamecore.arena.hand_ins.versions import Check, Version, size_if_acceptable
 from gamecore.arena.refusals import BadHandIn, UnknownTournament
+from gamecore.arena.tournaments.chips import walkover_chips
 from gamecore.arena.tournaments.director import MAX_GAMES, HandIns
-from gamecore.arena.tournaments.model import NO_CLOSE, FrozenVersion, Team, Tournament
+from gamecore.arena.tournaments.formats.round_robin import games_among
+from gamecore.arena.tournaments.model import NO_CLOSE, FrozenVersion, RankBy, Team, Tournament
 from gamecore.errors import CroupierError
 from gamecore.kit.style import Style
 
+from .baselines import Baselines
 from .enrolling import as_id, bot_of, version_of
-from .entries import Entry, Found, pack_entry
+from .entries import Entry, Found, as_name, pack_entry
 from .shift import Shift
 
 _HASH_LENGTH = 8
@@ -36,22 +40,32 @@ class Plan(NamedTuple):
     style: Style
     games_per_pairing: int
     is_sandboxed: bool
+    baselines: Baselines
+    rank_by: RankBy
 
 
 def run_contest(arena: Arena, data: Path, plan: Plan, found: Found, scratch: Path) -> str:
     """Returns the id of its tournament, which has ended."""
-    teams = len(found.paths)
-    if (games := teams * (teams - 1) // 2 * plan.games_per_pairing) > MAX_GAMES:
+    if (games := games_among(len(found.paths), len(plan.baselines.names), plan.games_per_pairing)) > MAX_GAMES:
         raise CroupierError(f"That makes {games:,} games, and a contest has at most {MAX_GAMES:,}.")
+    if plan.rank_by == "chips":
+        walkover_chips(plan.style)  # Refuses a game that has none, before any entry is kept.
+    own_bots = [_frozen(arena, plan, bot) for bot in plan.baselines.bots]
     with closing(Shift(data, is_sandboxed=plan.is_sandboxed)) as shift:
         entries = [
             _packed(arena, team, path, plan.style.game, scratch / f"{number}.zip")
             for number, (team, path) in enumerate(found.paths.items())
         ]
-        tournament_id = _id_of(arena, plan, entries)
+        own_entries = [
+            _packed(arena, name, path, plan.style.game, scratch / f"baseline-{number}.zip")
+            for number, (name, path) in enumerate(plan.baselines.paths.items())
+        ]
+        tournament_id = _id_of(arena, plan, entries, [*own_bots, *((each.team, each.sha256) for each in own_entries)])
+        tournament = _find(arena, tournament_id)
+        baselines = [] if tournament else own_bots + _checked_baselines(arena, shift, plan.style, own_entries)
         bots = [bot_of(arena, entry.team) for entry in entries]
-        if tournament := _find(arena, tournament_id):
-            line_up = list(tournament.teams)
+        if tournament:
+            line_up = [team for team in tournament.teams if not team.baseline]
         else:
             _check(arena, shift, plan.style, entries, bots)
             line_up = [_entered(arena, plan.style.game, *each) for each in zip(entries, bots, strict=True)]
@@ -61,7 +75,7 @@ def run_contest(arena: Arena, data: Path, plan: Plan, found: Found, scratch: Pat
         if not tournament:
             if sum(team.version is not None for team in line_up) < 2:
                 raise CroupierError(f"Fewer than two entries can play {plan.style.game}. Check them, and --game.")
-            tournament = _create(arena, tournament_id, plan, line_up)
+            tournament = _create(arena, tournament_id, plan, line_up + baselines)
         elif tournament.closes_at != NO_CLOSE:  # The entries are back as they were before a change.
             arena.director.set_close(tournament_id, NO_CLOSE)
         for group in identical_teams(arena, tournament):
@@ -82,10 +96,38 @@ def _packed(arena: Arena, team: str, path: Path, game: str, into: Path) -> Entry
     return entry
 
 
-def _id_of(arena: Arena, plan: Plan, entries: Sequence[Entry]) -> str:
+def _frozen(arena: Arena, plan: Plan, baseline: Team) -> Team:
+    """With its bot's last good version."""
+    if not baseline.user_id:
+        return baseline
+    for version in arena.versions.latest_first(baseline.user_id):
+        if (version.bot_id, version.game, version.status) == (baseline.bot_id, plan.style.game, "good"):
+            return replace(baseline, version=FrozenVersion(version.number, version.sha256))
+    raise CroupierError(f"{baseline.name} has no good version for {plan.style.game}. Give the baseline's path.")
+
+
+def _checked_baselines(arena: Arena, shift: Shift, style: Style, entries: Sequence[Entry]) -> list[Team]:
+    """A broken one stops the contest, as grades would rest on it."""
+    if broken := next((entry for entry in entries if entry.trouble), None):
+        raise CroupierError(f"The baseline {broken.team} is broken. {_reason(broken, None)}")
+    if not entries:
+        return []
+    # Under a name of its own, so that it never becomes a version of some team's.
+    bots = [bot_of(arena, as_name(entry.team, " (baseline)")) for entry in entries]
+    _check(arena, shift, style, entries, bots)
+    baselines = []
+    for entry, bot in zip(entries, bots, strict=True):
+        if not (team := _entered(arena, style.game, entry, bot)).version:
+            reason = _reason(entry, version_of(arena, bot, style.game, entry.sha256))
+            raise CroupierError(f"The baseline {entry.team} is broken. {reason}")
+        baselines.append(replace(team, baseline=True))
+    return baselines
+
+
+def _id_of(arena: Arena, plan: Plan, entries: Sequence[Entry], baselines: Sequence[object]) -> str:
     """The same contest has the same id, and any change that could change a result makes another."""
-    terms = plan.style, plan.games_per_pairing, plan.is_sandboxed, arena.versions.policy.limits
-    facts = repr((terms, [(entry.team, entry.sha256) for entry in entries]))
+    terms = plan.style, plan.games_per_pairing, plan.is_sandboxed, arena.versions.policy.limits, plan.rank_by
+    facts = repr((terms, [(entry.team, entry.sha256) for entry in entries], sorted(map(repr, baselines))))
     return f"{as_id(plan.title, 'contest')}-{hashlib.sha256(facts.encode()).hexdigest()[:_HASH_LENGTH]}"
 
 
@@ -124,10 +166,13 @@ def _entered(arena: Arena, game: str, entry: Entry, bot: Bot) -> Team:
     return Team(entry.team, user_id=bot.user_id)
 
 
+def _reason(entry: Entry, version: Version | None) -> str:
+    return printable(" ".join((entry.trouble or (version and version.reason) or "").split()))
+
+
 def _report_broken(arena: Arena, game: str, entry: Entry, bot: Bot) -> None:
     version = version_of(arena, bot, game, entry.sha256)
-    reason = " ".join((entry.trouble or (version and version.reason) or "").split())
-    note(f"{entry.team} is broken, and loses its games. {reason}")
+    note(f"{entry.team} is broken, and loses its games. {_reason(entry, version)}")
     if version:
         for line in list(output_lines(arena.versions.output_of_check(bot.user_id, version.number)))[-_OUTPUT_LINES:]:
             note(f"    {line[:200].expandtabs()}")
@@ -139,9 +184,10 @@ def _create(arena: Arena, tournament_id: str, plan: Plan, line_up: Sequence[Team
         plan.style,
         NO_CLOSE,
         name=plan.title,
-        teams=[team.name for team in line_up],
+        teams=[team.name for team in line_up if not team.baseline],
         games_per_pairing=plan.games_per_pairing,
         hand_ins=HandIns(line_up=line_up),
+        rank_by=plan.rank_by,
     )
 
 
@@ -152,7 +198,9 @@ def _close_earlier(arena: Arena, tournament: Tournament) -> None:
         return each.id[:-_HASH_LENGTH], each.name, each.style.id
 
     for earlier in map(arena.tournaments.get, arena.contests.unended()):
-        shares_teams = {team.name for team in earlier.teams} & {team.name for team in tournament.teams}
+        shares_teams = {team.name for team in earlier.teams if not team.baseline} & {
+            team.name for team in tournament.teams
+        }
         if earlier.id != tournament.id and origin(earlier) == origin(tournament) and shares_teams:
             arena.director.set_close(earlier.id, arena.clock.now())
             before, now = ({(team.name, team.version) for team in each.teams} for each in (earlier, tournament))
@@ -161,8 +209,10 @@ def _close_earlier(arena: Arena, tournament: Tournament) -> None:
 
 
 def _play(arena: Arena, shift: Shift, tournament: Tournament) -> None:
-    playing = sum(not tournament.is_out(team) for team in range(len(tournament.teams)))
-    games, count_at = playing * (playing - 1) // 2 * tournament.games_per_pairing, 0.0
+    teams, baselines = (
+        sum(not tournament.is_out(n) for n in each) for each in (tournament.ranked, tournament.baselines)
+    )
+    games, count_at = games_among(teams, baselines, tournament.games_per_pairing), 0.0
 
     def played() -> int:
         return sum(len(team.fixtures) for team in arena.tournaments.every_progress(tournament)) // 2

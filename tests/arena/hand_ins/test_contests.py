@@ -233,7 +233,7 @@ def test_a_ladder_plays_the_latest_versions_each_round_until_it_is_closed(local)
     run_all(local)
     rounds = get(local, "ladder", "cup-3")["Rounds"]
     assert [(each["TournamentId"], len(each["Placings"])) for each in rounds] == [("Cup-2", 3), ("Cup", 2)]
-    assert rounds[0]["Placings"][-1] == {"Team": "Ann", "Rank": 3, "Points": 1, "Version": 2}
+    assert rounds[0]["Placings"][-1] == {"Team": "Ann", "Rank": 3, "Points": 1, "Version": 2, "Chips": None}
     assert len({get(local, "tournament", id)["HandIns"]["MasterSeedHash"] for id in ("Cup", "Cup-2", "Cup-3")}) == 3
     assert local.arena.jobs.due().again_at == local.clock.now() - 1 + DAY_MS
     assert local.arena.director.add_team("Cup", "Dee").id == "Cup-3"

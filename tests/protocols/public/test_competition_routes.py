@@ -49,8 +49,8 @@ def test_a_tournament_shows_its_standings_and_seals_its_records_until_the_close(
     cup = get(world, "tournament", id="CUP")
     assert not cup["Final"]
     assert cup["Standings"][0]["Games"][2:] == [
-        {"Opponent": 2, "Status": "PLAYED", "GameId": game_id, "Points": 1},
-        {"Opponent": 2, "Status": "UNPLAYED", "GameId": None, "Points": None},
+        {"Opponent": 2, "Status": "PLAYED", "GameId": game_id, "Points": 1, "Chips": None},
+        {"Opponent": 2, "Status": "UNPLAYED", "GameId": None, "Points": None, "Chips": None},
     ]
     record = get(world, "game", id=str(game_id))
     assert ("Seed" in record, record["View"]["Hands"]) == (False, [["XX", "XX"], ["XX", "XX"]])

@@ -1,7 +1,7 @@
 // Standings and cross table in one grid, which sizes itself to fit a screen.
 
 import { h } from "../lib/dom.js";
-import { isolated, points } from "../lib/words.js";
+import { isolated, points, signed } from "../lib/words.js";
 
 const SHORT_NAME = 14;
 const KEPT_LETTERS = 5;
@@ -19,7 +19,8 @@ const AWARDS_ONLINE =
 /** Why a team stands where it does among those on its points, or null if it is alone on them. */
 export function tieBreak(team, { Standings, Bracket }) {
   if (Bracket) return null; // Points decide no place in a knock-out.
-  const level = Standings.filter((other) => other.Points === team.Points && !other.Disqualified);
+  const isLevel = (other) => other.Points === team.Points && other.Chips === team.Chips;
+  const level = Standings.filter((other) => isLevel(other) && !other.Disqualified && !other.Baseline);
   const at = level.indexOf(team);
   const other = level[at - 1] ?? level[at + 1];
   if (at < 0 || !other || !team.Points) return null;
@@ -44,17 +45,23 @@ function scoreOf(games) {
   const total = scored.reduce((sum, game) => sum + game.Points, 0);
   const has = (status) => games.some((game) => game.Status === status);
   const lead = scored.length > 0 && ["behind", "level", "ahead"][Math.sign(2 * total - scored.length) + 1];
+  const chips = scored.some((game) => game.Chips !== null) && scored.reduce((sum, game) => sum + game.Chips, 0);
   const looks = [lead, has("RUNNING") && "running", has("AWARDED") && "awarded"].filter(Boolean);
   const awarded = games.filter((game) => game.Status === "AWARDED").length;
   const words = `${total} from ${scored.length} of ${games.length} games${awarded ? `, ${awarded} of them awarded` : ""}`;
-  return { text: lead ? points(total) : "", looks, words };
+  return {
+    text: lead ? points(total) : "",
+    looks,
+    words: chips === false ? words : `${words}; ${signed(chips)} chips`,
+  };
 }
 
-function row(team, place, { TournamentId, Standings, HandIns }, hasAwards) {
+function row(team, place, { TournamentId, Standings, HandIns, RankBy }, hasAwards) {
   const pairings = pairingsOf(team);
   const address = `#/tournaments/${TournamentId}/${team.Number}`;
   const cell = (other) => {
     if (other === team) return h("td.cell.self", h("small", `#${place + 1}`));
+    if (!pairings.has(other.Number)) return h("td.cell.self"); // Two baselines.
     const { text, looks, words } = scoreOf(pairings.get(other.Number));
     const title = `${isolated(team.Team)} against ${isolated(other.Team)}: ${words}`;
     // The team's own link reaches the same games, without hundreds of tab stops.
@@ -64,14 +71,15 @@ function row(team, place, { TournamentId, Standings, HandIns }, hasAwards) {
       h("a", { href: `${address}/${other.Number}`, title, tabindex: -1 }, text),
     );
   };
-  const remark = team.Disqualified ? "disqualified" : !team.BotId && (HandIns ? "no version" : "absent");
+  const absence = !team.BotId && (HandIns ? "no version" : "absent");
+  const remark = team.Disqualified ? "disqualified" : team.Baseline ? "baseline" : absence;
   return h(
     "tr",
     { class: team.Disqualified && "disqualified" },
     h(
       "td.place",
       { title: tieBreak(team, { Standings }) },
-      h("span.rank", { class: team.Points > 0 && `rank-${team.Rank}` }, team.Rank),
+      h("span.rank", { class: team.Points > 0 && `rank-${team.Rank}` }, team.Rank ?? "–"),
     ),
     h(
       "th.team",
@@ -82,14 +90,15 @@ function row(team, place, { TournamentId, Standings, HandIns }, hasAwards) {
         remark && h("small", remark),
       ),
     ),
-    h("td.score", points(team.Points)),
+    RankBy === "CHIPS" && h("td.score", team.Chips === null ? "" : signed(team.Chips)),
+    h(RankBy === "CHIPS" ? "td.part" : "td.score", points(team.Points)),
     hasAwards && [team.PlayedPoints, team.AwardedPoints].map((part) => h("td.part", points(part))),
     h("td.record", `${team.Wins}–${team.Draws}–${team.Losses}`),
     Standings.map(cell),
   );
 }
 
-function legend(howAwarded) {
+function legend(howAwarded, hasBaselines) {
   const key = (looks, text, words, title) => h("span", { title }, h("span.cell", { class: looks }, text), words);
   return h(
     "p.legend",
@@ -99,6 +108,7 @@ function legend(howAwarded) {
     key("behind", "0", "behind"),
     key("running", "", "playing"),
     key("level awarded", "1", "awarded, not played", howAwarded),
+    hasBaselines && h("span", "Games against a baseline count for no team's total."),
   );
 }
 
@@ -106,15 +116,29 @@ export function crossTable(tournament) {
   const [teams, howAwarded] = [tournament.Standings, howGamesAreAwarded(tournament)];
   const hasAwards = teams.some((team) => team.AwardedPoints > 0);
   const parts = hasAwards && [h("th.part", "Played"), h("th.part", { title: howAwarded }, "Awarded")];
-  const head = [h("th.place", "Rank"), h("th.team", "Team"), h("th.score", "Points"), parts, h("th.record", "W–D–L")];
+  const chips = tournament.RankBy === "CHIPS" && h("th.score", "Chips");
+  const head = [
+    h("th.place", "Rank"),
+    h("th.team", "Team"),
+    chips,
+    h("th.score", "Points"),
+    parts,
+    h("th.record", "W–D–L"),
+  ];
   const columns = teams.map((team, place) => h("th", { title: team.Team }, place + 1));
   const rows = teams.map((team, place) => row(team, place, tournament, hasAwards));
   // About how many em the columns before the cells take.
   const longest = Math.max(...teams.map((team) => team.Team.length));
   const sizes = {
     "--teams": teams.length,
-    "--labels": Math.min(17, Math.max(12, 5 + 0.65 * longest)) + (hasAwards ? 22 : 13),
+    "--labels": Math.min(17, Math.max(12, 5 + 0.65 * longest)) + (hasAwards ? 22 : 13) + (chips ? 6 : 0),
   };
   const table = h("table.cross", sizes, h("thead", h("tr", head, columns)), h("tbody", rows));
-  return [h("div.scroll", table), legend(howAwarded)];
+  return [
+    h("div.scroll", table),
+    legend(
+      howAwarded,
+      teams.some((team) => team.Baseline),
+    ),
+  ];
 }

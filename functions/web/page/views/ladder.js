@@ -2,7 +2,7 @@
 
 import { read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { moment, points } from "../lib/words.js";
+import { moment, points, signed } from "../lib/words.js";
 import { heading, pager } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
 import { watched } from "../parts/watch.js";
@@ -12,8 +12,9 @@ const ROUNDS_SHOWN = 14;
 
 function cell(placing) {
   if (!placing) return h("td");
-  const { Rank, Points, Version } = placing;
-  const detail = Version ? `${points(Points)} pt · v${Version}` : "no version";
+  const { Rank, Points, Chips, Version } = placing;
+  const score = Chips === null ? `${points(Points)} pt` : signed(Chips);
+  const detail = Version ? `${score} · v${Version}` : "no version";
   return h("td", h("span.rank", { class: Points > 0 && `rank-${Rank}` }, Rank), h("small", detail));
 }
 

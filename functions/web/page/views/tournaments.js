@@ -3,7 +3,7 @@
 import { gameOf } from "../games/index.js";
 import { read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, moment, number, points } from "../lib/words.js";
+import { count, moment, number, points, signed } from "../lib/words.js";
 import { bracket } from "../parts/bracket.js";
 import { crossTable, howGamesAreAwarded, pairingsOf, tieBreak } from "../parts/cross-table.js";
 import { botLink, emblem, heading, liveTag, pager } from "../parts/layout.js";
@@ -135,9 +135,9 @@ export function tournamentView({ root, signal }, id) {
   root.append(watchedTournament(id, signal, standings));
 }
 
-function gameChip({ Status, GameId, Points }) {
+function gameChip({ Status, GameId, Points, Chips }) {
   const [word, look] = RESULTS[Points] ?? (Status === "RUNNING" ? ["Playing", "running"] : ["To play", ""]);
-  const text = Status === "AWARDED" ? `${word} (awarded)` : word;
+  const text = `${word}${Chips === null ? "" : ` ${signed(Chips)}`}${Status === "AWARDED" ? " (awarded)" : ""}`;
   return GameId ? h("a.result", { class: look, href: `#/games/${GameId}` }, text) : h("span.result", text);
 }
 
@@ -152,13 +152,15 @@ export function teamView({ root, signal }, id, teamNumber, opponentNumber) {
     const pairing = (other) =>
       h(
         "div.row",
-        h("span.grow", h("span", "against ", h("strong", h("bdi", other.Team)))),
+        h("span.grow", h("span", "against ", h("strong", h("bdi", other.Team)), other.Baseline && " (baseline)")),
         h("span.results", pairings.get(other.Number).map(gameChip)),
       );
     const hasAwards = team.Games.some((game) => game.Status === "AWARDED");
     const parts = hasAwards ? ` (${points(team.PlayedPoints)} played, ${points(team.AwardedPoints)} awarded)` : "";
     const tieBreaks = ` · head to head ${points(team.HeadToHead)} · Sonneborn–Berger ${team.SonnebornBerger}`;
-    const facts = ` · rank ${team.Rank} · points ${points(team.Points)}${parts}${tournament.Bracket ? "" : tieBreaks}`;
+    const rank = team.Baseline ? "baseline, unranked" : `rank ${team.Rank}`;
+    const chips = team.Chips === null ? "" : ` · chips ${signed(team.Chips)}`;
+    const facts = ` · ${rank}${chips} · points ${points(team.Points)}${parts}${tournament.Bracket || team.Baseline ? "" : tieBreaks}`;
     const ladder = ladderLink(tournament);
     return [
       heading(

@@ -20,6 +20,7 @@ from gamecore.arena.results.ratings import Ratings
 from gamecore.arena.results.settlement import Settlement
 from gamecore.arena.results.spectators import Spectators
 from gamecore.arena.storage.database import Database
+from gamecore.arena.tournaments.baselines import Baselines
 from gamecore.arena.tournaments.pairing import Pairing
 from gamecore.arena.tournaments.postponing import Postponing
 from gamecore.arena.tournaments.tournaments import Tournaments
@@ -109,6 +110,14 @@ class Arena:
         self.jobs = Jobs(
             context, self.versions, self.contests, self.tournaments, self.games, self.logs, self.styles, self.capacity
         )
+        self.baselines = Baselines(self.accounts, self.invites)
         self.director = Director(
-            context, self.tournaments, self.pairing, self.games, self.deadlines, self.contests, self.ratings
+            context,
+            self.tournaments,
+            self.pairing,
+            self.games,
+            self.deadlines,
+            self.contests,
+            self.ratings,
+            self.baselines,
         )

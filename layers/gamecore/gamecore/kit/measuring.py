@@ -1,4 +1,4 @@
-"""What a game's measuring.py gives `croupier match`. Amounts are in big blinds."""
+"""What a game's measuring.py gives `croupier match`, in big blinds, and a tournament that ranks by chips."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Protocol
@@ -15,6 +15,9 @@ class Winnings(NamedTuple):
 class Measuring(Protocol):
     def winnings(self, turns: Iterable[tuple[Any, Move]], last: AnyState, seat: int) -> Winnings:
         """In a game that has ended. `turns` has each move as it was played, after the state that it was played in."""
+
+    def chips(self, last: AnyState, seat: int) -> int:
+        """What the seat won in a game that has ended. Leaving must never gain more than playing on could."""
 
     def is_judged_on_chips(self, rules: Any) -> bool:
         """Whether they decide the verdict, and not the games won. Every game must then count the same hands."""

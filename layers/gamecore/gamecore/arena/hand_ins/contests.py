@@ -52,7 +52,13 @@ class Contests:
         return [stored.value for stored in self._db.query(str, keys.unended_contest())]
 
     def has_entrants(self, tournament: Tournament) -> bool:
-        return len(self._versions.entrants(tournament.style.game)) >= 2
+        hosts = {tournament.teams[number].user_id for number in tournament.baselines}
+        return len(set(self._versions.entrants(tournament.style.game)) - hosts) >= 2
+
+    def has_handed_in(self, baseline: Team, game: str) -> bool:
+        """Whether it has a version that is good, or may yet be."""
+        versions = self._versions.latest_first(baseline.user_id or "")
+        return any((each.bot_id, each.game) == (baseline.bot_id, game) and each.status != "failed" for each in versions)
 
     def master_seed(self, tournament_id: str) -> str:
         stored = self._db.get(str, keys.master_seed(tournament_id))
@@ -83,11 +89,11 @@ class Contests:
     def line_up(self, tournament: Tournament, *, is_final: bool = False) -> list[Team]:
         """The roster, and then all who could take an open place, each with the version that it would play."""
         teams = []
-        for team in tournament.teams:
+        for team in (team for team in tournament.teams if not team.baseline):
             first_bot = None if team.user_id else self._invites.first_bot_of(team.name)
             user_id = self._accounts.get(first_bot).user_id if first_bot else team.user_id
             teams.append(self._entered(team, user_id, tournament, is_final) if user_id else team)
-        on_roster = {team.user_id for team in teams}
+        on_roster = {team.user_id for team in (*teams, *tournament.teams)}
         teams = [team for team in teams if not team.removed]
         if tournament.open_places:
             for user_id in self._versions.entrants(tournament.style.game):
@@ -95,17 +101,27 @@ class Contests:
                     teams.append(team)
         return teams
 
+    def baselines(self, tournament: Tournament, *, is_final: bool = False) -> list[Team]:
+        """Each with the version that it would play, unless it is a house bot."""
+        baselines = (tournament.teams[number] for number in tournament.baselines)
+        return [self._entered(each, each.user_id, tournament, is_final) if each.user_id else each for each in baselines]
+
     def _entered(self, team: Team | None, user_id: str, tournament: Tournament, is_final: bool) -> Team:
-        version = self._last_good(user_id, tournament, is_final)
+        version = self._last_good(team, user_id, tournament, is_final)
         if version is None:
             return replace(team or Team(""), user_id=user_id)
         team = team or Team(self._accounts.user(user_id).team or version.bot_id)
         frozen = FrozenVersion(version.number, version.sha256)
         return replace(team, bot_id=version.bot_id, user_id=user_id, version=frozen)
 
-    def _last_good(self, user_id: str, tournament: Tournament, is_final: bool) -> Version | None:
+    def _last_good(self, team: Team | None, user_id: str, tournament: Tournament, is_final: bool) -> Version | None:
+        # A baseline is one bot and not its user, so that a host may have several.
+        own = team.bot_id if team and team.baseline else None
+        baselines = {tournament.teams[number].bot_id for number in tournament.baselines}
         for version in self._versions.by_preference(user_id, tournament.style.game):
             if version.handed_in_at > tournament.starts_at or version.status == "failed":
+                continue
+            if (version.bot_id != own) if own else (version.bot_id in baselines):
                 continue
             bot = self._accounts.get(version.bot_id)
             if bot.suspended or not bot.active:
@@ -117,14 +133,16 @@ class Contests:
         return None
 
     def started(self, before: Tournament, teams: Sequence[Team]) -> Tournament:
-        """With these teams, their versions and the limits fixed."""
+        """With these teams and baselines, their versions and the limits fixed."""
         assert before.contest
-        left_out = max(0, len(teams) - before.places)
+        ranked, baselines = [team for team in teams if not team.baseline], [team for team in teams if team.baseline]
+        left_out = max(0, len(ranked) - before.places)
         contest = replace(before.contest, has_started=True, limits=self._versions.policy.limits, left_out=left_out)
-        return replace(before, teams=tuple(teams[: before.places]), open_places=0, contest=contest)
+        return replace(before, teams=(*ranked[: before.places], *baselines), open_places=0, contest=contest)
 
     def _start(self, stored: Stored[Tournament]) -> Stored[Tournament]:
-        started = self.started(stored.value, self.line_up(stored.value, is_final=True))
+        teams = self.line_up(stored.value, is_final=True) + self.baselines(stored.value, is_final=True)
+        started = self.started(stored.value, teams)
         return self._db.replace(stored, started, None, self._next_round(stored.value))
 
     def _next_round(self, before: Tournament) -> list[Write]:

@@ -16,6 +16,7 @@ from gamecore.arena.play.listings import list_as_ended
 from gamecore.arena.refusals import BadHandIn
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import create
+from gamecore.arena.tournaments.chips import chips_won
 from gamecore.arena.tournaments.formats import format_of
 from gamecore.arena.tournaments.formats.base import NextGame
 from gamecore.arena.tournaments.model import Fixture, Progress, Tournament
@@ -197,7 +198,8 @@ class Jobs:
         assert game.ending
         after = {}
         for seat, (own, opponent) in enumerate(zip(stored, reversed(job.teams), strict=True)):
-            fixture = Fixture(opponent, job.number, game.id, points_of(game.ending.ranks, seat), effort_of(game, seat))
+            points, chips = points_of(game.ending.ranks, seat), chips_won(tournament, game.state, seat)
+            fixture = Fixture(opponent, job.number, game.id, points, effort_of(game, seat), chips=chips)
             after[own.value.team] = replace(own.value, fixtures=(*own.value.fixtures, fixture))
         self._db.commit(
             [

@@ -24,10 +24,9 @@ from gamecore.arena.refusals import (
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored
 from gamecore.arena.tournaments.model import Entry
-from gamecore.arena.tournaments.pairing import Pairing
+from gamecore.arena.tournaments.pairing import House, Pairing
 from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.kit.style import Style
-from gamecore.referee.game import Seat
 from gamecore.referee.house import HOUSE_BOTS
 from gamecore.store.base import Conflict, Unavailable, Write
 
@@ -182,7 +181,7 @@ class Lobby:
     def _seat_or_enqueue(self, offer: Offer, stake: list[Write], attempts: Attempts) -> Ticket:
         self._capacity.require_room(for_guests=not offer.bot_id)
         opponent = offer.filters.opponent_id
-        house = Seat(opponent, "house") if opponent in HOUSE_BOTS else None
+        house = House(opponent) if opponent in HOUSE_BOTS else None
         if partner := house or self._matching.partner_for(offer, attempts).partner:
             return replace(Ticket.of(offer), place=self._matching.start_game(offer, partner, attempts, stake))
         if offer.bot_id and self._db.count(keys.open_offer(offer.bot_id)) >= MAX_WAITING_OFFERS:

@@ -13,7 +13,7 @@ from gamecore.arena.play.turns import Place
 from gamecore.arena.refusals import require_installed
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored
-from gamecore.arena.tournaments.pairing import Pairing
+from gamecore.arena.tournaments.pairing import House, Opponents, Pairing
 from gamecore.catalog import GAMES
 from gamecore.referee.game import Seat, Terms
 from gamecore.store.base import Write
@@ -34,7 +34,7 @@ class Attempts:
 
 
 class Found(NamedTuple):
-    partner: Stored[Offer] | None
+    partner: Stored[Offer] | House | None
     searched: int = 0  # For `Offer.searched`.
 
 
@@ -49,11 +49,11 @@ class Matching:
         self._pairing = pairing
 
     def partner_for(self, offer: Offer, attempts: Attempts) -> Found:
-        """The oldest waiting offer that agrees with this one, if there is room for their game.
+        """The oldest waiting offer that agrees with this one, or else a tournament's house bot, if there is room.
 
         An offer that has been through a long queue in vain reads only its head from then on: later ones will find it.
         """
-        teams = self._pairing.opponents_left(offer.entry) if offer.entry else set()
+        teams, house = self._pairing.opponents_left(offer.entry) if offer.entry else Opponents()
         fresh_from = self._context.clock.now() - TOURNAMENT_FRESHNESS_MS if offer.entry else 0
         # Others pass over a stale offer, so its own last search no longer holds.
         search = 1 + zlib.crc32(repr(sorted(teams)).encode()) if offer.asked_at >= fresh_from else 0
@@ -80,12 +80,14 @@ class Matching:
                 break
         if partners:
             return Found(self._context.entropy.choice(partners) if len(partners) > 1 else partners[0])
+        if house and self._capacity.has_room(for_guests=False):
+            return Found(house)
         return Found(None, search if not room and (has_searched or passed > PAGE) else 0)
 
     def start_game(
         self,
         own: Offer | Stored[Offer],
-        partner: Stored[Offer] | Seat,
+        partner: Stored[Offer] | House,
         attempts: Attempts,
         alongside: Sequence[Write] = (),
     ) -> Place:
@@ -97,11 +99,11 @@ class Matching:
         if attempts.game_id and self._games.find(attempts.game_id):
             attempts.game_id = None  # Another game has it.
         style, game_id = offer.style, attempts.game_id or self._games.new_id()
-        if offer.entry and isinstance(other, Offer) and other.entry:
+        if offer.entry and other.entry:
             index, bank_ms, progress = self._pairing.seat(offer.entry, other.entry, game_id)
         else:
             index, bank_ms, progress = self._context.entropy.randrange(2), 0, []
-        seats = [other.seat if isinstance(other, Offer) else other]
+        seats = [other.seat if isinstance(other, Offer) else Seat(other.name, "house")]
         seats.insert(index, offer.seat)
         seats = [replace(seat, bank_ms=bank_ms) for seat in seats]
         rated = isinstance(other, Offer) and _is_rated(offer, other)

@@ -57,10 +57,11 @@ def after_playing(
 
 
 def claim_of(tournament: Tournament, progress: Progress) -> Claim | None:
-    """None for a team that never came, or that has left games and played none."""
+    """None for a baseline, and for a team that never came, or that has left games and played none."""
     team = tournament.teams[progress.team]
-    efforts = {fixture.effort for fixture in progress.fixtures if fixture.points is not None}
-    if team.bot_id is None or ("left" in efforts and "played" not in efforts):
+    ranked_games = (each for each in progress.fixtures if not tournament.teams[each.opponent].baseline)
+    efforts = {fixture.effort for fixture in ranked_games if fixture.points is not None}
+    if team.baseline or team.bot_id is None or ("left" in efforts and "played" not in efforts):
         return None
     return Claim(progress.available_ms, progress.slow_ms)
 

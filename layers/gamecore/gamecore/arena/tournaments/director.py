@@ -18,9 +18,11 @@ from gamecore.arena.storage.database import Stored, create
 from gamecore.kit.style import Style
 from gamecore.store.base import Unavailable, Write
 
+from .baselines import Baselines, house_baseline
+from .chips import walkover_chips
 from .formats import FORMATS, format_of
 from .formats.bracket import FEWEST_FOR_THIRD_PLACE
-from .model import KNOCKOUT, TOURNAMENT_ID, Progress, Round, Team, Tournament
+from .model import KNOCKOUT, TOURNAMENT_ID, Progress, RankBy, Round, Team, Tournament
 from .pairing import Pairing
 from .seeding import seeded_teams
 from .tournaments import Tournaments
@@ -38,7 +40,7 @@ class HandIns(NamedTuple):
     """For a tournament that the arena plays itself. With no teams and no open places, it is for all who hand in."""
 
     every_ms: int | None = None  # For a ladder.
-    line_up: Sequence[Team] = ()  # The teams with the versions that they play, if the host has chosen those.
+    line_up: Sequence[Team] = ()  # The teams and baselines with their versions, if the host has chosen those.
 
 
 class SeedsFrom(NamedTuple):
@@ -56,10 +58,12 @@ class Director:
         deadlines: Deadlines,
         contests: Contests,
         ratings: Ratings,
+        baselines: Baselines,
     ) -> None:
         self._backend = context.backend
         self._contests = contests
         self._ratings = ratings
+        self._baselines = baselines
         self._db = context.db
         self._clock = context.clock
         self._tournaments = tournaments
@@ -83,6 +87,8 @@ class Director:
         seeds_from: SeedsFrom | None = None,  # Instead of `teams`.
         third_place: bool = False,
         hand_ins: HandIns | None = None,
+        baselines: Sequence[str] = (),  # Bots' ids.
+        rank_by: RankBy = "points",
     ) -> Tournament:
         now = self._clock.now()
         if not TOURNAMENT_ID.fullmatch(tournament_id):
@@ -93,6 +99,9 @@ class Director:
             raise BadTournament("The close must be in the future.")
         if closes_at <= starts_at:
             raise BadTournament("The close must come after the start.")
+        if house := next(filter(None, map(house_baseline, () if hand_ins and hand_ins.line_up else teams)), None):
+            raise BadTournament(f"{house.name} is a house bot, and not a team. Enter it with --baseline.")
+        ranked = self._seeded(seeds_from) if seeds_from else tuple(map(Team, teams))
         tournament = Tournament(
             id=tournament_id,
             name=name or tournament_id,
@@ -101,18 +110,21 @@ class Director:
             time_bank_ms=time_bank_ms,
             created_at=now,
             closes_at=closes_at,
-            teams=self._seeded(seeds_from) if seeds_from else tuple(map(Team, teams)),
+            teams=ranked + self._baselines_for(baselines, style, is_contest=bool(hand_ins)),
             open_places=open_places,
             opened_at=now,
             format=format_name,
             third_place=third_place,
             starts_at=max(now, starts_at),
+            rank_by=rank_by,
+            walkover_chips=walkover_chips(style) if rank_by == "chips" else 0,
         )
         if format_name == KNOCKOUT:
             _check_knockout(tournament, hand_ins)
         writes: list[Write] = []
         if hand_ins:
             tournament, writes = self._as_contest(tournament, hand_ins)
+        self._baselines.check(tournament)
         _check(tournament)
 
         def attempt() -> None:
@@ -125,21 +137,29 @@ class Director:
         self._db.retry(attempt)
         return self._contests.advance(tournament_id)[0] if hand_ins else tournament
 
-    def add_team(self, tournament_id: str, name: str) -> Tournament:
+    def add_team(self, tournament_id: str, name: str, *, is_baseline: bool = False) -> Tournament:
         """To a ladder, it is added from the next round on. One that was removed comes back to its place."""
 
         def attempt() -> Tournament:
             stored = self._tournaments.stored(self._with_later_rounds(tournament_id)[-1])
             self._require_open_draw(stored.value)
             teams = stored.value.teams
-            removed = (index for index, team in enumerate(teams) if team.removed and _is_called(team, name))
-            index = next(removed, len(teams))
-            team = replace(teams[index], removed=False) if index < len(teams) else Team(name)
+            new = Team(name)
+            if is_baseline:
+                [new] = self._baselines_for([name], stored.value.style, is_contest=bool(stored.value.contest))
+            same = [
+                index for index, team in enumerate(teams) if team.baseline == is_baseline and _is_called(team, name)
+            ]
+            index = next((index for index in same if teams[index].removed), len(teams))
+            if is_baseline and same and index == len(teams):
+                raise BadTournament(f"{new.name} is a baseline of that tournament already.")
+            team = replace(teams[index], removed=False) if index < len(teams) else new
             tournament = stored.value.with_team(index, team)
             if tournament.contest:
                 if tournament.contest.has_started:
                     raise BadTournament("That tournament has started, and its teams and their versions are fixed.")
                 tournament = _with_places_that_fit(tournament)
+            self._baselines.check(tournament)
             _check(tournament)
             self._db.commit([stored.put(tournament)])
             return tournament
@@ -156,7 +176,8 @@ class Director:
             if index >= len(stored.value.teams) or not _is_called(team := stored.value.teams[index], name):
                 raise BadTournament("That tournament has just started. Give the command again.")
             self._require_open_draw(stored.value)
-            if progress.value.fixtures:
+            others = self._tournaments.every_progress(stored.value) if team.is_house else []
+            if progress.value.fixtures or any(game.opponent == index for each in others for game in each.fixtures):
                 raise BadTournament(f"{team.name} has started to play, so it can only be disqualified.")
             tournament = stored.value.with_team(index, replace(team, removed=True))
             _check(tournament)
@@ -261,8 +282,17 @@ class Director:
             teams = [team for team in self._contests.line_up(tournament)[: tournament.places] if team.version]
         else:
             waiting = self.waiting_teams(tournament)
-            teams = [tournament.teams[number] for number in tournament.entered if number in waiting]
+            teams = [tournament.teams[number] for number in tournament.ranked if number in waiting]
         return [team for team in teams if not team.disqualified]
+
+    def _baselines_for(self, bot_ids: Sequence[str], style: Style, *, is_contest: bool) -> tuple[Team, ...]:
+        baselines = self._baselines.named(bot_ids)
+        for each in baselines:
+            if is_contest and not (each.is_house or self._contests.has_handed_in(each, style.game)):
+                raise BadTournament(
+                    f"{each.name} has no good version for {style.game}. Hand one in with `croupier submit` first."
+                )
+        return baselines
 
     def _seeded(self, seeds_from: SeedsFrom) -> tuple[Team, ...]:
         now = self._clock.now()  # First, so that standings that were read before a close don't pass for final.
@@ -345,6 +375,8 @@ def _with_places_that_fit(tournament: Tournament) -> Tournament:
 def _check_knockout(tournament: Tournament, hand_ins: HandIns | None) -> None:
     if tournament.open_places or not tournament.teams:
         raise BadTournament("A knock-out needs its seeds, from a roster or another tournament, and has no open places.")
+    if tournament.rank_by == "chips":
+        raise BadTournament("A knock-out's ties go by games won, so it can't rank by chips.")
     if hand_ins and hand_ins.every_ms:
         raise BadTournament("A ladder's rounds are round robins, so a knock-out can't be repeated.")
     if tournament.third_place and tournament.places < FEWEST_FOR_THIRD_PLACE:

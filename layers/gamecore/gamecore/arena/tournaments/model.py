@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from gamecore.arena.play.effort import Effort
 from gamecore.kit.style import Style
+from gamecore.referee.house import HOUSE_BOTS
 from gamecore.runner.limits import Limits
 
 TOURNAMENT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
 NO_CLOSE = 10**15
 KNOCKOUT = "knockout"
+
+RankBy = Literal["points", "chips"]
 
 
 class FrozenVersion(NamedTuple):
@@ -47,6 +50,11 @@ class Team:
     disqualified: bool = False
     version: FrozenVersion | None = None
     removed: bool = False  # It keeps its number, and has no games and no standing.
+    baseline: bool = False  # Every team plays it, and those games count for nobody's rank.
+
+    @property
+    def is_house(self) -> bool:
+        return self.bot_id in HOUSE_BOTS
 
 
 class FixedClaim(NamedTuple):
@@ -78,15 +86,25 @@ class Tournament:
     close_set_at: int = 0  # When the host last changed the close.
     put_off_until: int = 0  # The end of the latest downtime or pause that `closes_at` makes up for.
     paused_at: int | None = None  # The start of a pause that it has yet to make up for. Meanwhile it can't close.
+    rank_by: RankBy = "points"
+    walkover_chips: int = 0  # What an awarded win counts for, if it ranks by chips.
 
     @property
     def entered(self) -> list[int]:
-        """The numbers of the teams that are in it."""
+        """The numbers of the teams that are in it, with its baselines."""
         return [number for number, team in enumerate(self.teams) if not team.removed]
 
     @property
+    def ranked(self) -> list[int]:
+        return [number for number in self.entered if not self.teams[number].baseline]
+
+    @property
+    def baselines(self) -> list[int]:
+        return [number for number in self.entered if self.teams[number].baseline]
+
+    @property
     def places(self) -> int:
-        return len(self.entered) + self.open_places
+        return len(self.ranked) + self.open_places
 
     def has_started(self, now: int) -> bool:
         return self.contest.has_started if self.contest else now >= self.starts_at
@@ -115,8 +133,9 @@ class Tournament:
 
     def is_out(self, team: int) -> bool:
         """It plays no more, and loses all the games that it has."""
-        has_nothing_to_play = bool(self.contest and self.contest.has_started) and not self.teams[team].version
-        return self.teams[team].disqualified or self.teams[team].removed or has_nothing_to_play
+        own = self.teams[team]
+        has_nothing_to_play = bool(self.contest and self.contest.has_started) and not (own.version or own.is_house)
+        return own.disqualified or own.removed or has_nothing_to_play
 
 
 class Entry(NamedTuple):
@@ -133,11 +152,12 @@ class Fixture(NamedTuple):
     points: float | None = None  # 1, 0.5 or 0, once it is settled.
     effort: Effort = "played"  # Likewise once it is settled.
     timed_out: bool = False
+    chips: int | None = None  # Only if the tournament ranks by them.
 
 
 @dataclass(frozen=True)
 class Progress:
-    """A team's games so far, and how long it has been available."""
+    """A team's games so far, and how long it has been available. Online, a house bot has none."""
 
     team: int
     fixtures: tuple[Fixture, ...] = ()

@@ -17,6 +17,7 @@ from gamecore.referee.updates import Ending
 from gamecore.store.base import Conflict, Put
 
 from . import availability
+from .chips import chips_won
 from .formats import format_of
 from .formats.base import ProgressOf
 from .model import Entry, Fixture, Progress, Team, Tournament
@@ -29,6 +30,18 @@ class Seating(NamedTuple):
     seat: int  # Of the team that asked.
     time_bank_ms: int
     writes: list[Put]
+
+
+class House(NamedTuple):
+    """A house bot that is ready to play, and its place if that is in a tournament."""
+
+    name: str
+    entry: Entry | None = None
+
+
+class Opponents(NamedTuple):
+    teams: frozenset[int] = frozenset()
+    house: House | None = None  # One of them that need not be waited for.
 
 
 class Pairing:
@@ -64,7 +77,7 @@ class Pairing:
             raise NotEntered(f"This team has entered {team.bot_id}, and a team enters one bot.")
         return Entry(tournament.id, index)
 
-    def opponents_left(self, entry: Entry) -> set[int]:
+    def opponents_left(self, entry: Entry) -> Opponents:
         """The teams that this one may meet now. Asking counts as waiting. Raises NoGamesLeft and Conflict."""
         now = self._clock.now()  # First, so that it is before the close.
         tournament, progress = (
@@ -81,7 +94,14 @@ class Pairing:
         # A pause refuses new offers, so it must not add to the time of those that were already waiting.
         if availability.is_note_due(progress.value, tournament, now) and not self._capacity.paused:
             self._db.commit([progress.put(availability.after_waiting(progress.value, tournament, now))])
-        return opponents if tournament.has_started(now) else set()
+        if not tournament.has_started(now):
+            return Opponents()
+        houses = (
+            House(tournament.teams[team].name, Entry(tournament.id, team))
+            for team in tournament.baselines
+            if team in opponents and tournament.teams[team].is_house
+        )
+        return Opponents(frozenset(opponents), next(houses, None))
 
     def seat(self, one: Entry, other: Entry, game_id: int) -> Seating:
         """The pairing's next game, for the commit that starts it. Raises Conflict."""
@@ -94,6 +114,8 @@ class Pairing:
             raise Conflict
         writes = []
         for stored, opponent in zip(both, reversed(teams), strict=True):
+            if tournament.teams[stored.value.team].is_house:  # Every team would be writing that one item at once.
+                continue
             progress = availability.after_waiting(stored.value, tournament, now)
             fixtures = (*progress.fixtures, Fixture(opponent, game.number, game_id))
             writes.append(stored.put(replace(progress, fixtures=fixtures)))
@@ -110,10 +132,15 @@ class Pairing:
         moves, tournament = self._games.moves(game), self._tournaments.stored(game.terms.tournament_id).value
         writes = []
         for seat, stored in enumerate(self.progress_by_seat(tournament, game)):
+            if game.seats[seat].kind == "house":
+                continue
             points, effort = points_of(ending.ranks, seat), effort_of(game, seat)
+            chips = chips_won(tournament, game.state, seat)
             timed_out = any(seat in each.seats and each.reason == "timeout" for each in game.forfeits)
             fixtures = tuple(
-                each._replace(points=points, effort=effort, timed_out=timed_out) if each.game_id == game.id else each
+                each._replace(points=points, effort=effort, timed_out=timed_out, chips=chips)
+                if each.game_id == game.id
+                else each
                 for each in stored.value.fixtures
             )
             progress = availability.after_playing(stored.value, tournament, game, seat, moves)

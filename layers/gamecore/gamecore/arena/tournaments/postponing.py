@@ -43,7 +43,7 @@ class Postponing:
         if tournament.contest or not at < tournament.closes_at < NO_CLOSE:
             return False
         teams, opponents = self._tournaments.every_progress(tournament), format_of(tournament).opponents
-        playing = [team for team in range(len(teams)) if not tournament.is_out(team)]
+        playing = [team for team in tournament.ranked if not tournament.is_out(team)]
         if teams and all(opponents(tournament, team, teams.__getitem__) is None for team in playing):
             return False
         # In trouble that has only just let up, no team has had the chance to show itself.

@@ -9,10 +9,10 @@ from .standings import Standing, are_final
 
 
 def seeded_teams(source: Tournament, rows: Sequence[Standing], top: int | None, now: int) -> tuple[Team, ...]:
-    """Best first, without the disqualified. Each enters a bot, or has a version frozen, afresh."""
+    """Best first, without baselines or the disqualified. Each enters a bot, or has a version frozen, afresh."""
     if not are_final(source, rows, now):
         raise BadTournament(f"The standings of {source.id} are not final yet, so they can't give the seeds.")
-    rows = [row for row in rows if not source.teams[row.team].disqualified]
+    rows = [row for row in rows if row.rank and not source.teams[row.team].disqualified]
     if top is not None and not 2 <= top <= len(rows):
         raise BadTournament(f"A knock-out needs 2 teams, and {source.id} can seed {len(rows)}, so it can't take {top}.")
     if top is not None and top < len(rows) and rows[top - 1].rank == rows[top].rank:

@@ -16,17 +16,21 @@ class Result(NamedTuple):
     status: Status
     game_id: int | None = None
     points: float | None = None
+    chips: int | None = None  # Only for a team, if the tournament ranks by them.
 
 
 @dataclass(frozen=True)
 class Standing:
-    rank: int  # Shared by teams that the tie-breaks don't part.
+    """A team's totals leave out its results against baselines."""
+
+    rank: int | None  # Shared by teams that the tie-breaks don't part. None for a baseline.
     team: int
     results: tuple[Result, ...]
     points: float
     awarded_points: float  # The part of `points` that was not won at the table.
     head_to_head: float = 0  # Points against the teams with the same points.
     sonneborn_berger: float = 0  # Each point taken, weighted by that opponent's points.
+    chips: int | None = None
 
 
 def are_final(tournament: Tournament, rows: Sequence[Standing], now: int) -> bool:

@@ -34,6 +34,15 @@ def large_pot(rules: HoldemRules) -> float:
     return min(rules.stack / rules.big_blind, _LARGE_POT)
 
 
+def chips(last: Holdem, seat: int) -> int:
+    """Where stacks are reset, a forfeit's payoff is a stack a deal, which would decide a whole tournament."""
+    assert last.outcome
+    if last.bankrolls is None:
+        return int(last.outcome.payoffs[seat])
+    is_whole = last.previous is not None and last.previous.number == last.rules.deals
+    return last.bankrolls[seat] + (0 if is_whole else -_forfeited(last) if seat else _forfeited(last))
+
+
 def winnings(turns: Iterable[Turn], last: Holdem, seat: int) -> Winnings:
     """Over the finished deals or, where stacks are reset, over them all."""
     rules, deal = last.rules, last.previous

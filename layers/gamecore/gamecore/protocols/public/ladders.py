@@ -23,13 +23,15 @@ class Placing(PascalModel):
     points: float
     version: int | None
     """Null if the team had no good version."""
+    chips: int | None
+    """Null unless the ladder ranks by them."""
 
 
 class LadderRound(PascalModel):
     tournament_id: str
     starts_at: str
     placings: list[Placing]
-    """Best first."""
+    """Best first, without the baselines."""
 
 
 class LadderPage(Page):
@@ -45,8 +47,8 @@ def ladder_page(any_round: Round, results: Sequence[RoundResult], last_key: str 
             tournament_id=result.tournament_id,
             starts_at=timestamp(result.started_at),
             placings=[
-                Placing(team=team, rank=rank, points=points, version=version.number if version else None)
-                for team, rank, points, version in result.placings
+                Placing(team=team, rank=rank, points=points, version=version.number if version else None, chips=chips)
+                for team, rank, points, version, chips in result.placings
             ],
         )
         for result in results

@@ -55,7 +55,11 @@ class TournamentTerms(PascalModel):
     time_bank: int
     """In milliseconds, for each seat in each game."""
     games_per_pairing: int
+    rank_by: Literal["POINTS", "CHIPS"]
+    walkover_chips: int | None
+    """What an awarded win counts for, if it ranks by chips."""
     team_count: int
+    """Without the baselines."""
     open_places: int
     """How many more users may enter without being on the roster."""
     status: Literal["OPEN", "CLOSED"]
@@ -81,11 +85,15 @@ class PairingGame(PascalModel):
     """AWARDED: scored by the rules for the close or for a disqualification, whatever was played."""
     game_id: int | None
     points: float | None
+    chips: int | None
+    """What it counts for, if the tournament ranks by chips. Null from a baseline's side."""
 
 
 class TeamStanding(PascalModel):
-    rank: int
-    """Shared by teams that the tie-breaks don't part."""
+    """A team's totals leave out its games against baselines, which are among its Games."""
+
+    rank: int | None
+    """Shared by teams that the tie-breaks don't part. Null for a baseline."""
     number: int
     """The team's place in the roster, from 0."""
     team: str
@@ -96,6 +104,10 @@ class TeamStanding(PascalModel):
     sha256: str | None
     """Of that version's zip."""
     disqualified: bool
+    baseline: bool
+    """Every team plays it, and it comes after them all."""
+    chips: int | None
+    """Of a team, if the tournament ranks by them."""
     points: float
     """PlayedPoints plus AwardedPoints."""
     played_points: float
@@ -155,7 +167,9 @@ def _terms(tournament: Tournament, now: int) -> dict[str, object]:
         "move_time": style.move_time_ms,
         "time_bank": tournament.time_bank_ms,
         "games_per_pairing": tournament.games_per_pairing,
-        "team_count": len(tournament.entered),
+        "rank_by": tournament.rank_by.upper(),
+        "walkover_chips": tournament.walkover_chips if tournament.rank_by == "chips" else None,
+        "team_count": len(tournament.ranked),
         "open_places": tournament.open_places,
         "status": "CLOSED" if tournament.has_closed(now) else "OPEN",
         "created_at": timestamp(tournament.created_at),
@@ -174,7 +188,8 @@ def _terms(tournament: Tournament, now: int) -> dict[str, object]:
 
 
 def _standing(tournament: Tournament, row: Standing) -> dict[str, object]:
-    team, scores = tournament.teams[row.team], Counter(result.points for result in row.results)
+    team = tournament.teams[row.team]
+    scores = Counter(result.points for result in row.results if not tournament.teams[result.opponent].baseline)
     return {
         "rank": row.rank,
         "number": row.team,
@@ -183,6 +198,8 @@ def _standing(tournament: Tournament, row: Standing) -> dict[str, object]:
         "version": team.version and team.version.number,
         "sha256": team.version and team.version.sha256,
         "disqualified": team.disqualified,
+        "baseline": team.baseline,
+        "chips": row.chips,
         "points": row.points,
         "played_points": row.points - row.awarded_points,
         "awarded_points": row.awarded_points,
@@ -192,7 +209,7 @@ def _standing(tournament: Tournament, row: Standing) -> dict[str, object]:
         "head_to_head": row.head_to_head,
         "sonneborn_berger": row.sonneborn_berger,
         "games": [
-            {"Opponent": opponent, "Status": status.upper(), "GameId": game_id, "Points": points}
-            for opponent, status, game_id, points in row.results
+            {"Opponent": opponent, "Status": status.upper(), "GameId": game_id, "Points": points, "Chips": chips}
+            for opponent, status, game_id, points, chips in row.results
         ],
     }

@@ -1,0 +1,75 @@
+"""How sure a round robin's ranks are. docs/hosts/grades.md has the method."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from math import sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+from gamecore.protocols.public.tournaments import TeamStanding, TournamentStandings
+
+_RISK = 0.025  # Half of what is promised, as sums of a few games are not quite normal.
+
+Leads = Mapping[int, Sequence[float]]  # By opponent: how far a team came out ahead in each pair of their games.
+
+
+class RankRange(NamedTuple):
+    best: int
+    worst: int
+
+
+def rank_ranges(standings: TournamentStandings) -> dict[int, RankRange]:
+    """By team. There are none for a knock-out, or until the standings are final."""
+    if standings.bracket or not standings.final:
+        return {}
+    rows = [row for row in standings.standings if row.rank]
+    opponents = {row.number for row in rows if not _is_out(row)}
+    leads = {row.number: _leads(row, opponents) for row in rows if row.number in opponents}
+    ranges = _ranges(leads, 2 * (standings.walkover_chips or 0))
+    for row in rows:
+        assert row.rank
+        # Awards alone can put a team outside the range that the comparisons give.
+        best, worst = ranges.get(row.number, (row.rank, row.rank))
+        ranges[row.number] = RankRange(min(best, row.rank), max(worst, row.rank))
+    return ranges
+
+
+def _ranges(leads: Mapping[int, Leads], large_loss: float) -> dict[int, RankRange]:
+    """Each holds the rank that its team would have after endless games, at least 95% of the time.
+
+    Two teams are compared on each opponent in turn, so that the opponents' strengths cancel. If the two are equally
+    good, each gap is as likely to have either sign, so their sum is seldom large beside the root of their squares.
+    """
+    if len(leads) < 2:
+        return {}
+    # The risk is shared among a team's comparisons, any of which could spoil its range.
+    clear = NormalDist().inv_cdf(1 - _RISK / 2 / (len(leads) - 1))
+    # A rare large loss may not have come to these two yet, or to anyone.
+    unseen = max(large_loss, *(abs(lead) for own in leads.values() for pairs in own.values() for lead in pairs))
+    best, worst = dict.fromkeys(leads, 1), dict.fromkeys(leads, len(leads))
+    for one, other in combinations(leads, 2):
+        gaps = [
+            mine - theirs
+            for opponent, pairs in leads[one].items()
+            for mine, theirs in zip(pairs, leads[other][one if opponent == other else opponent], strict=True)
+        ]
+        if abs(total := sum(gaps)) > clear * sqrt(sum(gap * gap for gap in gaps) + 2 * unseen**2):
+            better, worse = (one, other) if total > 0 else (other, one)
+            worst[better] -= 1
+            best[worse] += 1
+    return {team: RankRange(best[team], worst[team]) for team in leads}
+
+
+def _is_out(row: TeamStanding) -> bool:
+    """No luck placed it: it was disqualified, or never had a bot."""
+    return row.disqualified or row.bot_id is None
+
+
+def _leads(row: TeamStanding, opponents: set[int]) -> Leads:
+    """A seed's two games share their cards, so they are one piece of evidence."""
+    games = defaultdict(list)
+    for game in row.games:
+        if game.opponent in opponents:
+            games[game.opponent].append((game.points or 0) - 0.5 if game.chips is None else game.chips)
+    return {other: [sum(own[first : first + 2]) for first in range(0, len(own), 2)] for other, own in games.items()}
