@@ -91,8 +91,8 @@ MUTATIONS = {
         (round_robin, "_tie_breaks", lambda *args, real=round_robin._tie_breaks: (0, real(*args)[1])),
         WRONG_STANDINGS,
     ),
-    "nothing is sealed": ((Spectators, "_sealed_and_voided", lambda *args: (False, False)), "gave away its seed"),
-    "nothing is unsealed": ((Spectators, "_sealed_and_voided", lambda *args: (True, False)), "still sealed"),
+    "nothing is sealed": ((Spectators, "_is_sealed", lambda *args: False), "gave away its seed"),
+    "nothing is unsealed": ((Spectators, "_is_sealed", lambda *args: True), "still sealed"),
 }
 
 
