@@ -219,7 +219,9 @@ def test_an_item_that_cannot_be_read_is_met_before_a_stack_is_erased(place, kind
     old.open().match(40)[0].bot.offer(40)
     stack.open().register("cy")
     rows = read_database(old.path / DATABASE)
-    write_archive(Path("odd"), (row._replace(data=encode({})) if row.kind == kind else row for row in rows))
+    write_archive(
+        Path("odd"), (row._replace(data=encode({})) if row.kind == kind else row for row in rows), open_zip=None
+    )
     with pytest.raises(CroupierError, match="Nothing was changed"):
         typed(f"restore odd --replace {stack.flags}")
     assert bots_in(stack) == ["cy"]
