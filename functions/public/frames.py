@@ -6,4 +6,4 @@ from gamecore.referee.frames import FramesPage
 
 @public_route(GetFrames)
 def handler(lookup: GetFrames, arena: Arena) -> FramesPage:
-    return arena.spectators.frames(lookup.id, lookup.first)
+    return arena.spectators.frames(lookup.id, lookup.first, with_odds=lookup.odds)

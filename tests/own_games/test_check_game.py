@@ -12,6 +12,7 @@ from tests.support.own_game import install_game
 
 WORDS = {check: promise for promise, check in PROMISES.items()}
 SHORT_GAMES = "checks.py", ", Rules(rounds=100))", ",)"
+ODDS = "from gamecore.kit.odds import Odds\ndef odds(view, rules): return {}"
 OTHERS_CARD = "self.card(1 - seat)"
 
 
@@ -82,6 +83,9 @@ FAULTS = [
     (parts.house_bots_move_legally, "house.competition gave", ("house.py", "return DARE if", "return FOLD if")),
     (parts.the_starter_plays, "The starter gave", ("starter.py", '"DARE"', '"FOLD"')),
     (parts.games_can_be_drawn, "IndexError", ("drawing.py", "view.cards[seat]", "view.cards[seat + 1]")),
+    (parts.odds_are_chances, "for 2 seats", ("odds.py", "", ODDS.format("Odds('Luck', [0.5])"))),
+    (parts.odds_are_chances, "[50, 50]", ("odds.py", "", ODDS.format("Odds('Luck', [50, 50])"))),
+    (parts.odds_are_chances, "not Odds", ("odds.py", "", ODDS.format("[0.5, 0.5]"))),
     (imagining.imagined_states_agree, "sees card=", ("lab.py", "[view.card - 1]", "[]")),
     (imagining.imagined_states_agree, "from `luck`", ("lab.py", "imagined_seed(luck,", "imagined_seed(Random(),")),
     (imagining.actions_and_observations_fit, "values before", ("lab.py", "float(view.dared)", "*[1] * view.dared")),

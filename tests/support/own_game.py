@@ -26,6 +26,7 @@ def install_game(folder, name="high_card", edits=(), first_id=FIRST_ID):
 
 
 def edit(file, old, new):
+    file.touch()
     text = file.read_text(encoding="utf-8")
     assert old in text, f"{file.name} has no {old!r}"
     file.write_text(text.replace(old, new), encoding="utf-8")

@@ -135,14 +135,14 @@ def test_a_running_game_gives_away_no_move(sqlite_world, monkeypatch):
     assert "still running" in refused["ErrorMessage"]
 
 
-def unstored_frames(game, first, sealed=False):
+def unstored_frames(game, first, sealed=False, with_odds=False):
     """Of a game that was never stored, and so has no chunks to read."""
     steps, total = History(None, game).steps(first, FRAMES_PER_PAGE)
-    return frames_of(game, steps, first, total, sealed=sealed)
+    return frames_of(game, steps, first, total, sealed=sealed, with_odds=with_odds)
 
 
 def public_text(game, **options):
-    shown = unstored_frames(game, 0, **options).model_dump_json() if game.ending else ""
+    shown = unstored_frames(game, 0, with_odds=True, **options).model_dump_json() if game.ending else ""
     return re.sub(r'"SeedHash":"\w+"', "", record(game, **options).model_dump_json() + shown)
 
 
@@ -163,6 +163,17 @@ def test_a_sealed_record_has_its_result_and_what_was_shown():
     assert (sealed["Sealed"], published["Sealed"], published.keys() - sealed.keys()) == (True, False, {"Seed"})
     assert (sealed["Moves"], sealed["Winner"]) == (published["Moves"], published["Winner"])
     assert [deal["Hands"] for deal in sealed["Deals"]] == [[["XX", "XX"]] * 2, published["Deals"][1]["Hands"]]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_odds_come_only_when_asked_for_and_in_short_pages(sqlite_world, name):
+    players, game_id = start(sqlite_world, STYLES[name])
+    play_out(players, simple_move)
+    plain, asked = (get(sqlite_world, "frames", game_id, **query) for query in ({}, {"odds": "true"}))
+    assert len(asked["Frames"]) == min(20, plain["Total"])
+    assert [frame["View"] for frame in asked["Frames"]] == [frame["View"] for frame in plain["Frames"][:20]]
+    assert any("Odds" in frame for frame in asked["Frames"])
+    assert not any("Odds" in frame or frame["RunOut"] for frame in plain["Frames"])
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .game_wire import WireGame
     from .lab import Lab
     from .measuring import Measuring
+    from .odds import Odds
     from .state import AnyState
     from .style import Style
 
@@ -31,6 +32,7 @@ class GameSpec:
     lab.py       optional: a `Lab`, for `croupier.imagine` and `croupier.rl`
     review.py    optional: what each deal cost a seat, as `kit.review` says
     measuring.py optional: the big blinds that `croupier match` reports, as `kit.measuring` says
+    odds.py      optional: each seat's chances, for the page's show, as `kit.odds` says
     page.js      optional: it draws the game on the page, and drawing.py may then have `draw_step` alone
     """
 
@@ -70,6 +72,15 @@ class GameSpec:
     @cached_property
     def measuring(self) -> "Measuring | None":
         return cast("Measuring | None", self.optional_part("measuring"))
+
+    @cached_property
+    def odds(self) -> "Callable[[Any, Any], Odds | None]":
+        """Takes a `State.spectator_view`, and the rules."""
+        return getattr(self.optional_part("odds"), "odds", lambda view, rules: None)
+
+    @cached_property
+    def run_out(self) -> Callable[[Any], Sequence[Any]]:
+        return getattr(self.optional_part("odds"), "run_out", lambda view: ())
 
     @cached_property
     def draw_view(self) -> Callable[[Any, Sequence[str]], str] | None:

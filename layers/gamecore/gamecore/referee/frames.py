@@ -15,7 +15,24 @@ from .listing import Listing
 from .record import for_game, is_none, list_of, view_fields
 
 
-class Frame(PascalModel):
+class SeatOdds(PascalModel):
+    of: str
+    """What they are the chances of, as a heading."""
+    by_seat: list[float | None]
+    """From 0 to 1. Null for a seat that they don't apply to."""
+
+
+class Table(PascalModel):
+    """A spectator's view, and what follows from it alone."""
+
+    view: Any
+    text: str | None = Field(default=None, exclude_if=is_none)
+    """View as plain text. Only for a game that brings no drawing of its own to the web page."""
+    odds: SeatOdds | None = Field(default=None, exclude_if=is_none)
+    """Only if odds were asked for, and the game can tell them from View."""
+
+
+class Frame(Table):
     """The table at one moment, and what led to it."""
 
     cause: Literal["START", "MOVE", "INTERLUDE", "FORFEIT"]
@@ -27,9 +44,8 @@ class Frame(PascalModel):
     move: Any
     forfeited: list[int]
     """The seats that were put out, if a forfeit led here."""
-    view: Any
-    text: str | None = Field(default=None, exclude_if=is_none)
-    """View as plain text. Only for a game that brings no drawing of its own to the web page."""
+    run_out: list[Any]
+    """With odds, the tables that led up to View if several cards were turned at once, as after an all-in."""
 
 
 class FramesPage(PascalModel):
@@ -47,12 +63,15 @@ class FramesPage(PascalModel):
 @cache
 def frames_model(game: str) -> type[FramesPage]:
     wire = GAMES[game].wire
-    frame = for_game(Frame, game, move=wire.move | None, view=wire.spectator_view)
+    table = for_game(Table, game, view=wire.spectator_view)
+    frame = for_game(Frame, game, move=wire.move | None, view=wire.spectator_view, run_out=list_of(table))
     model: type[FramesPage] = for_game(FramesPage, game, game=Literal[game], frames=list_of(frame))
     return model
 
 
-def frames_of(game: Game, steps: Sequence[Step], first: int, total: int, *, sealed: bool) -> FramesPage:
+def frames_of(
+    game: Game, steps: Sequence[Step], first: int, total: int, *, sealed: bool, with_odds: bool = False
+) -> FramesPage:
     """`steps` are those from `first` on, of an ended game that has `total`."""
     names, end = Listing.of(game).public_names, first + len(steps)
     return frames_model(game.state.game)(
@@ -61,16 +80,23 @@ def frames_of(game: Game, steps: Sequence[Step], first: int, total: int, *, seal
         sealed=sealed,
         total=total,
         next=end if end < total else None,
-        frames=[_frame(step, names, sealed) for step in steps],
+        frames=[_frame(step, names, sealed, with_odds) for step in steps],
     )
 
 
-def _frame(step: Step, names: Sequence[str], sealed: bool) -> dict[str, object]:
+def _frame(step: Step, names: Sequence[str], sealed: bool, with_odds: bool) -> dict[str, object]:
+    spec, view = GAMES[step.state.game], step.state.spectator_view(revealed=not sealed)
+
+    def table(shown: object) -> dict[str, object]:
+        odds = spec.odds(shown, step.state.rules) if with_odds else None
+        return view_fields(spec.name, shown, names) | {"odds": odds and odds._asdict()}
+
     return {
         "cause": step.cause.upper(),
         "move_number": step.move_number,
         "seat": step.seats[0] if step.cause == "move" else None,
-        "move": GAMES[step.state.game].wire.move.from_move(step.move) if step.cause == "move" else None,
+        "move": spec.wire.move.from_move(step.move) if step.cause == "move" else None,
         "forfeited": step.seats if step.cause == "forfeit" else (),
-        **view_fields(step.state, names, revealed=not sealed),
+        "run_out": list(map(table, spec.run_out(view))) if with_odds else [],
+        **table(view),
     }

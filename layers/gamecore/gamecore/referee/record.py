@@ -13,7 +13,7 @@ from gamecore.catalog import FIRST_OWN_ID, GAMES
 from gamecore.kit.chance import STREAM_VERSION, seed_hash
 from gamecore.kit.game_wire import EndReason, WireMove
 from gamecore.kit.replay import ended_deals
-from gamecore.kit.state import AnyState, Move
+from gamecore.kit.state import Move
 from gamecore.kit.wire import PascalModel
 
 from .game import Game, Played
@@ -161,10 +161,9 @@ def ended_record(
     return record_model(game.state.game, ended=True).model_validate(fields)
 
 
-def view_fields(state: AnyState, names: Sequence[str], *, revealed: bool) -> dict[str, object]:
+def view_fields(game: str, view: object, names: Sequence[str]) -> dict[str, object]:
     """The text is drawn from the view, so it can show no more than that does."""
-    view = state.spectator_view(revealed=revealed)
-    draw = _text_drawing(state.game)
+    draw = _text_drawing(game)
     return {"view": view, "text": draw and draw(view, names)}
 
 
@@ -179,7 +178,7 @@ def _record_fields(game: Game, *, revealed: bool) -> dict[str, object]:
     listing = Listing.of(game)
     return {
         **summary_fields(listing),
-        **view_fields(game.state, listing.public_names, revealed=revealed),
+        **view_fields(listing.game, game.state.spectator_view(revealed=revealed), listing.public_names),
         "tournament_id": game.terms.tournament_id,
         "versions": versions if any(versions := [seat.version for seat in game.seats]) else None,
         "rated": game.terms.rated,

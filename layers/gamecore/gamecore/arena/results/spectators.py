@@ -18,6 +18,7 @@ from gamecore.referee.summary import ListedGame, summary_fields
 # Raises of one chip can make a game of any length, and Lambda returns at most 6 MB.
 MOVES_PER_REPLY = 10_000
 FRAMES_PER_PAGE = 100
+FRAMES_WITH_ODDS = 20  # Each can take some hundredths of a second.
 
 
 class Spectators:
@@ -45,13 +46,13 @@ class Spectators:
         deals = history.ended_deals(revealed=not sealed)
         return ended_record(game, moves, hashed, deals, sealed=sealed, voided=voided)
 
-    def frames(self, game_id: int, first: int = 0) -> FramesPage:
+    def frames(self, game_id: int, first: int = 0, *, with_odds: bool = False) -> FramesPage:
         game = self._deadlines.current(game_id).value
         if not game.ending:
             raise StillRunning("That game is still running, and has no frames until it ends. Its record has the table.")
         sealed = self._is_sealed(self._tournament_of(game))
-        steps, total = self._games.history(game).steps(first, FRAMES_PER_PAGE)
-        return frames_of(game, steps, first, total, sealed=sealed)
+        steps, total = self._games.history(game).steps(first, FRAMES_WITH_ODDS if with_odds else FRAMES_PER_PAGE)
+        return frames_of(game, steps, first, total, sealed=sealed, with_odds=with_odds)
 
     def running(self, bot_id: str | None, limit: int, after: str | None = None) -> tuple[list[ListedGame], str | None]:
         """As `ended`, by when they started."""

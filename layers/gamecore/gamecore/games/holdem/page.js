@@ -31,7 +31,8 @@ function actionWords({ Actions, Dealer }, rules) {
   });
 }
 
-function moverOf({ Actions, Round, Dealer }) {
+function moverOf({ Actions, Round, Dealer, Stacks, Bets }) {
+  if (Stacks.some((stack, seat) => !stack && Bets[seat] <= Bets[1 - seat])) return null; // An all-in has been met.
   const last = Actions.at(-1);
   if (last?.Round === Round) return 1 - last.Seat;
   return Round === 0 ? Dealer : 1 - Dealer;

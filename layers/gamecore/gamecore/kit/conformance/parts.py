@@ -1,4 +1,4 @@
-"""Promises about the house bots, the starter bot and the drawing."""
+"""Promises about the house bots, the starter bot, the drawing and the odds."""
 
 from itertools import islice
 from random import Random
@@ -6,6 +6,7 @@ from typing import Any
 
 from gamecore.kit.drawing import step_lines
 from gamecore.kit.game_wire import BOT_SEATS
+from gamecore.kit.odds import Odds
 from gamecore.kit.replay import replay
 
 from .playout import Action, Playout
@@ -54,6 +55,20 @@ def games_can_be_drawn(trial: Trial) -> None:
             for revealed in (False, True) if spec.draw_view else ():
                 text = spec.draw_view and spec.draw_view(state.spectator_view(revealed=revealed), names)
                 require(isinstance(text, str) and text.strip(), f"draw_view gave {text!r}, not a picture in text.")
+
+
+def odds_are_chances(trial: Trial) -> None:
+    spec = trial.spec
+    for game in islice(trial.moments(), 0, None, 7):  # Odds may be slow to work out.
+        for revealed in False, True:
+            view = game.last.spectator_view(revealed=revealed)
+            for shown in *spec.run_out(view), view:
+                if (odds := spec.odds(shown, game.last.rules)) is not None:
+                    require(
+                        isinstance(odds, Odds) and isinstance(odds.of, str), f"odds gave {odds!r}, not Odds or None."
+                    )
+                    in_range = [chance is None or 0 <= chance <= 1 for chance in odds.by_seat]
+                    require(in_range == [True] * game.seats, f"odds gave {odds.by_seat!r} for {game.seats} seats.")
 
 
 def _as_recorded(game: Playout) -> tuple[list[tuple[int, Any]], list[tuple[int, tuple[int, ...]]]]:

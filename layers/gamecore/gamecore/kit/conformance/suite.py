@@ -26,6 +26,7 @@ PROMISES: dict[str, Callable[[Trial], None]] = {
     "The house bots move legally": parts.house_bots_move_legally,
     "The starter bot plays whole games": parts.the_starter_plays,
     "Every state can be drawn": parts.games_can_be_drawn,
+    "With an odds.py, each seat has a chance from 0 to 1": parts.odds_are_chances,
     "With a lab.py, an imagined state gives back its view": imagining.imagined_states_agree,
     "With a lab.py, actions and observations keep their shape": imagining.actions_and_observations_fit,
 }

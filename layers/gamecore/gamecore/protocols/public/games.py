@@ -23,3 +23,5 @@ class GetFrames(Lookup):
     """The game's id."""
     first: Integer = Field(default=0, ge=0, alias="from")
     """The first frame to return. Frames count from 0."""
+    odds: bool = False
+    """Whether to add each seat's chances. A page then holds up to 20 frames."""
