@@ -111,6 +111,13 @@ def shortcut(page, key):
     return page.locator(f'[aria-keyshortcuts="{key}"]:enabled')
 
 
+def press(page, *keys):
+    """Each once the show has drawn the step before."""
+    for key in keys:
+        page.keyboard.press(key)
+        page.locator(".show:not([aria-busy])").wait_for()
+
+
 def seated(page):
     """Returns the game's id."""
     expect(page).to_have_url(re.compile(r"#/play/\d+$"))

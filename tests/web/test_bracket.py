@@ -21,7 +21,7 @@ def test_the_bracket_has_every_tie_and_leads_to_its_games(open_page, server, new
     page = open_page(server, size)
     visit(page, f"tournaments/{cup}")
     expect(page.locator(".round h2")).to_have_text(["Quarter-final", "Semi-final", "Final"])
-    expect(page.locator(".round").nth(1).locator(".entrant :is(a, span)")).to_have_text(
+    expect(page.locator(".round").nth(1).locator(".entrant > :is(a, span)")).to_have_text(
         [teams[0], teams[4], teams[1], "Bye"]
     )
     expect(page.locator(".tie.third")).to_contain_text("To be decided")

@@ -15,6 +15,7 @@ from tests.support.browser import (
     finished_game,
     own_moves,
     plain,
+    press,
     sit_down,
     start_game,
     visit,
@@ -32,6 +33,9 @@ export const page = { blurb: "</script><!--<script>", table: (view) => h("p.boar
     "unused.js": "module.exports = await ( not for the page",
     "page.css": ".board, h1 { color: rgb(1, 2, 3); }\n.unclosed {",
 }
+ODDS = """from gamecore.kit.odds import Odds
+def odds(view, rules):
+    return Odds("Stones", [view.stones_left / 10, None])"""
 TABLE = "export const page = { table: () => 'drawn' };"
 BROKEN = {
     "throws": f'throw new Error("Oops");\n{TABLE}',
@@ -55,7 +59,7 @@ def serve(folder, patch):
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("own-games")
-    install(folder, "pile2", 1000, {})
+    install(folder, "pile2", 1000, {"odds.py": ODDS})
     install(folder, "typed", 1001, {}, lists_moves=False)
     install(folder, "drawn", 1002, DRAWN)
     with pytest.MonkeyPatch.context() as patch, serve(folder, patch) as started:
@@ -183,3 +187,18 @@ def test_its_tournament_is_followed_and_no_list_breaks_once_it_is_uninstalled(op
             expect(page.locator("main")).to_contain_text("pile")
         page.goto(f"/#/games/{game_id}")
         expect(page.locator(".failure")).to_contain_text("pile is not installed")
+
+
+def test_the_show_has_every_move_of_a_game_with_no_module_and_its_odds(page, server, new_bot):
+    create = "tournament create stones --style 1000 --open-places 2 --games-per-pairing 1 --close 1h"
+    subprocess.run([sys.executable, "-m", "croupier", "admin", "--data", server.data, *create.split()], check=True)
+    finished_game([new_bot(), new_bot()], None, take_one, TournamentId="stones")
+    visit(page, "show/stones")
+    press(page, "PageDown")
+    for left in range(7, 0, -1):
+        press(page, "PageDown")
+        assert page.locator(".felt pre").inner_text() == f"{left} left\n  {MARKUP}"
+        assert page.locator(".chance b").all_inner_texts() == [f"{left}0%"]
+        assert "won" not in page.locator("main").inner_text()
+    press(page, "PageDown")
+    expect(page.locator(".caption strong")).to_contain_text("won")

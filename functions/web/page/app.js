@@ -13,6 +13,7 @@ import { ladderView } from "./views/ladder.js";
 import { leaderboardsView } from "./views/leaderboards.js";
 import { lobbyView } from "./views/lobby.js";
 import { seatView } from "./views/seat.js";
+import { showView } from "./views/show.js";
 import { teamView, tournamentsView, tournamentView } from "./views/tournaments.js";
 import { writeView } from "./views/write.js";
 
@@ -27,6 +28,7 @@ const ROUTES = [
   [/^tournaments$/, tournamentsView],
   [/^tournaments\/([\w.-]+)$/, tournamentView],
   [/^tournaments\/([\w.-]+)\/(\d+)(?:\/(\d+))?$/, teamView],
+  [/^show\/([\w.-]+)$/, showView],
   [/^write(?:\/([a-z]\w*))?$/, writeView],
   [/^hand-in(?:\/([a-z]\w*))?$/, handInView],
   [/^hand-in\/versions\/(\d+)$/, versionView],

@@ -16,11 +16,12 @@ export function listenForKeys() {
     const isLetter = /^[a-z]$/i.test(event.key);
     // The only fields beside shortcuts hold numbers, so they need every key but the letters.
     if (event.target.matches("input") && !isLetter) return;
-    const key = isLetter ? event.key.toUpperCase() : event.key;
-    const button = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key ?? "")}"]:enabled`);
+    if (event.key === " " && event.target.matches("button:enabled")) return;
+    const key = isLetter ? event.key.toUpperCase() : event.key === " " ? "Space" : event.key;
+    const button = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(key ?? "")}"]:enabled`);
     if (!button) return;
     event.preventDefault();
-    // A held key may run through a replay, but must not play a string of moves.
-    if (!event.repeat || key.startsWith("Arrow")) button.click();
+    // A held key may run through a replay, but must not play a string of moves, or run through a show.
+    if (!event.repeat || (key.startsWith("Arrow") && !button.matches("[data-once]"))) button.click();
   });
 }

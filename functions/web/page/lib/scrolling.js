@@ -4,14 +4,15 @@ const places = new Map(); // By entry of the history.
 let entry;
 let listTop = 0;
 
-function enter() {
-  entry = history.state?.entry ?? Math.random();
-  history.replaceState({ entry }, "");
+/** Names this entry of the history. It is the same after a reload or Back, and new when a link is followed. */
+export function historyEntry() {
+  if (!history.state?.entry) history.replaceState({ entry: Math.random() }, "");
+  return history.state.entry;
 }
 
 export function watchScrolling() {
   history.scrollRestoration = "manual";
-  enter();
+  entry = historyEntry();
   addEventListener("click", ({ target }) => {
     const list = target.closest(".pager a")?.closest(".panel");
     listTop = list ? Math.min(scrollY, scrollY + list.getBoundingClientRect().top) : 0;
@@ -21,7 +22,7 @@ export function watchScrolling() {
 /** Back returns to where the reader was, and "Next page" to the top of its list. */
 export function scrollForNewAddress(content, signal, leftAt) {
   places.set(entry, leftAt);
-  enter();
+  entry = historyEntry();
   const top = places.get(entry) ?? listTop;
   listTop = 0;
   scrollTo(0, top);

@@ -2,10 +2,11 @@
 
 import { h, range } from "../lib/dom.js";
 import { points } from "../lib/words.js";
+import { keepingItsEnd } from "./names.js";
 
 const REMARKS = { DECIDERS: "after deciders", SEED: "level, so the better seed wins", WALKOVER: "walkover" };
 
-function side({ Team, Seed, FromTie, Points }, tie, { TournamentId, Standings, Bracket }) {
+function side({ Team, Seed, FromTie, Points }, tie, { TournamentId, Standings, Bracket }, isLinked) {
   const team = Standings.find((each) => each.Number === Team);
   if (!team) {
     const isAwaited = FromTie !== null && Bracket.Ties[FromTie].Status !== "DECIDED";
@@ -15,27 +16,47 @@ function side({ Team, Seed, FromTie, Points }, tie, { TournamentId, Standings, B
   return h(
     "div.entrant",
     { class: [look, team.Disqualified && "disqualified"].filter(Boolean).join(" ") },
-    h("small", { title: "Seed" }, Seed),
-    h("a", { href: `#/tournaments/${TournamentId}/${Team}`, title: team.Team }, h("bdi", team.Team)),
+    Seed && h("small", { title: "Seed" }, Seed),
+    h(
+      "a",
+      { href: isLinked && `#/tournaments/${TournamentId}/${Team}`, title: team.Team, "aria-label": team.Team },
+      keepingItsEnd(team.Team),
+    ),
     tie.Games.some((game) => game.Points) && h("b", points(Points)),
   );
 }
 
-function tieBox(tie, tournament) {
+/** `next` is the Number of a tie to pick out. */
+export function tieBox(tie, tournament, { next, isLinked = true }) {
   const isRunning = tie.Games.some((game) => game.Status === "RUNNING");
   const hasAwards = tie.DecidedBy !== "WALKOVER" && tie.Games.some((game) => game.Status === "AWARDED");
-  const remarks = [tie.IsForThirdPlace && tie.Name, isRunning && "playing", hasAwards && "awarded at the close"];
+  const remarks = [
+    tie.IsForThirdPlace && tie.Name,
+    isRunning && "playing",
+    hasAwards && (tournament.Bracket ? "awarded at the close" : "awarded"),
+  ];
   const remark = [...remarks, REMARKS[tie.DecidedBy]].filter(Boolean).join(" · ");
-  const sides = tie.Sides.map((each) => side(each, tie, tournament));
-  return h("div.tie", { class: tie.IsForThirdPlace && "third" }, sides, remark && h("small.remark", remark));
+  const looks = [tie.IsForThirdPlace && "third", tie.Number === next && "next"];
+  const sides = tie.Sides.map((each) => side(each, tie, tournament, isLinked));
+  return h("div.tie", { class: looks.filter(Boolean).join(" ") }, sides, remark && h("small.remark", remark));
 }
 
-export function bracket(tournament) {
+/** From the round `from` on. The other options are those of `tieBox`. */
+export function bracket(tournament, { from = 1, ...options } = {}) {
+  const box = (tie) => tieBox(tie, tournament, options);
   const column = (index) => {
     const ties = tournament.Bracket.Ties.filter((tie) => tie.Round === index + 1);
     const [main, third] = [ties.filter((tie) => !tie.IsForThirdPlace), ties.find((tie) => tie.IsForThirdPlace)];
-    const slots = main.map((tie) => h("div.slot", tieBox(tie, tournament), third && tieBox(third, tournament)));
+    const slots = main.map((tie) => h("div.slot", box(tie), third && box(third)));
     return h("section.round", h("h2", main[0].Name), slots);
   };
-  return h("div.scroll", h("div.bracket", range(tournament.Bracket.Rounds).map(column)));
+  return h(
+    "div.scroll",
+    h(
+      "div.bracket",
+      range(tournament.Bracket.Rounds)
+        .slice(from - 1)
+        .map(column),
+    ),
+  );
 }

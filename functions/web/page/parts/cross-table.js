@@ -2,9 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { isolated, points, signed } from "../lib/words.js";
-
-const SHORT_NAME = 14;
-const KEPT_LETTERS = 5;
+import { keepingItsEnd } from "./names.js";
 
 /** A team's games, by its opponent's number. */
 export const pairingsOf = (team) => Map.groupBy(team.Games, (game) => game.Opponent);
@@ -31,13 +29,6 @@ export function tieBreak(team, { Standings, Bracket }) {
       ? `Sonneborn–Berger, ${team.SonnebornBerger} to ${other.SonnebornBerger}`
       : `head to head${level.length > 2 ? ` among the ${level.length} level teams` : ""}, ${points(team.HeadToHead)} to ${points(other.HeadToHead)}`;
   return `${opening}, ${team.Rank < other.Rank ? "ahead" : "behind"} on ${by}.`;
-}
-
-/** A long name is cut in its middle, as names often differ only at the end. */
-function keepingItsEnd(name) {
-  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
-  const cut = letters.length > SHORT_NAME ? -KEPT_LETTERS : letters.length;
-  return h("bdi", h("span", letters.slice(0, cut).join("")), h("span", letters.slice(cut).join("")));
 }
 
 function scoreOf(games) {

@@ -2,6 +2,7 @@
 
 import { fill, h, svg } from "../lib/dom.js";
 import { count, number } from "../lib/words.js";
+import { keepingItsEnd } from "./names.js";
 import { net, seatMark } from "./pieces.js";
 
 const COSTLIEST = 3;
@@ -20,12 +21,13 @@ export function dealsOf(record, game, scene) {
 }
 
 const titled = (unit) => unit[0].toUpperCase() + unit.slice(1);
-const sizeOf = (deal) => Math.max(...deal.nets.map(Math.abs));
-const differ = (deals) => deals.some((deal) => sizeOf(deal) !== sizeOf(deals[0]));
+export const sizeOf = (deal) => Math.max(...deal.nets.map(Math.abs));
+export const differ = (deals) => deals.some((deal) => sizeOf(deal) !== sizeOf(deals[0]));
 
 /** A line for each seat. `mark(number)` moves its cursor to the end of that deal. */
-export function totalsGraph(deals, game, scene, pick) {
-  const totals = [deals[0].before, ...deals.map((deal) => deal.after)];
+export function totalsGraph(deals, game, scene, pick, start = deals[0].before) {
+  const length = Math.max(1, deals.length);
+  const totals = [start, ...deals.map((deal) => deal.after)];
   const [low, high] = [Math.min, Math.max].map((most) =>
     totals.reduce((far, each) => most(far, ...each), totals[0][0]),
   );
@@ -40,13 +42,13 @@ export function totalsGraph(deals, game, scene, pick) {
   const plot = svg(
     "svg",
     {
-      viewBox: `0 0 ${deals.length} 100`,
+      viewBox: `0 0 ${length} 100`,
       preserveAspectRatio: "none",
       role: "img",
       "aria-label": `${game.counters} over ${count(deals.length, game.unit)}`,
-      onclick: (event) => pick(under(event)),
+      onclick: pick && ((event) => pick(under(event))),
     },
-    svg("line", { x2: deals.length, y1: y(totals[0][0]), y2: y(totals[0][0]) }),
+    svg("line", { x2: length, y1: y(totals[0][0]), y2: y(totals[0][0]) }),
     cursor,
     scene.names.map(line),
   );
@@ -54,7 +56,7 @@ export function totalsGraph(deals, game, scene, pick) {
   function mark(ended) {
     const at = deals.findLastIndex((deal) => deal.number <= ended) + 1;
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, at);
-    const held = (name, seat) => h("span", seatMark(seat), h("bdi", name), h("b", number(totals[at][seat])));
+    const held = (name, seat) => h("span", seatMark(seat), keepingItsEnd(name), h("b", number(totals[at][seat])));
     fill(
       legend,
       h("small", `${game.counters} ${at ? `after ${game.unit} ${ended}` : "at the start"}`),

@@ -5,6 +5,7 @@ import { fill, h } from "../lib/dom.js";
 import { keyButton } from "../lib/keys.js";
 import { sleep, visible } from "../lib/waiting.js";
 import { number, outcome } from "../lib/words.js";
+import { caption } from "./captions.js";
 import { costliestDeals, dealList, dealsOf, totalsGraph } from "./deals.js";
 import { framesOf } from "./frames.js";
 import { shape } from "./pieces.js";
@@ -14,23 +15,12 @@ const ADDRESS_MS = 400;
 const STEP_MS = 1000;
 const RESULT_MS = 3000;
 const SPEEDS = [1, 2, 4];
-const FORFEITS = { TIMEOUT: "ran out of time", RESIGNED: "resigned", DISQUALIFIED: "was disqualified" };
 const ICONS = {
   First: "M4 4h3v16H4zM21 4v16L8 12z",
   Back: "M16 3l2.5 2.5L12 12l6.5 6.5L16 21l-9-9z",
   Forward: "M8 3L5.5 5.5L12 12l-6.5 6.5L8 21l9-9z",
   Last: "M17 4h3v16h-3zM3 4v16l13-8z",
 };
-
-function whatHappened(frame, before, record, game, scene) {
-  if (frame.Cause === "MOVE") {
-    const words = game.describe(frame, before, scene);
-    return words && `${scene.who(frame.Seat)} ${words}.`;
-  }
-  if (frame.Cause !== "FORFEIT") return frame.Cause === "START" ? "The game begins." : `The next ${game.unit} begins.`;
-  const { Reason } = record.Forfeits.find(({ Seats }) => Seats.includes(frame.Forfeited[0]));
-  return Reason === "VOID" ? "" : frame.Forfeited.map((seat) => `${scene.who(seat)} ${FORFEITS[Reason]}.`).join(" ");
-}
 
 function notes(record, result) {
   return [
@@ -68,13 +58,11 @@ export async function replay(root, signal, record, firstStep) {
     const [frame, earlier] = (await frames.at(at, () => at === step)) ?? [];
     if (!frame) return false;
     const scene = { ...sceneOf(record), over: at === last, text: frame.Text };
-    // A deal can end with no move, as when a blind is all-in.
     const isNew = earlier ? stage.endedBetween(earlier.View, frame.View) : stage.hasResult(frame.View);
     const ended = isNew && frame.Cause !== "FORFEIT";
     stage.draw(frame.View, scene, ended);
     stage.say(
-      (!ended || frame.Cause === "MOVE") && whatHappened(frame, earlier?.View, record, stage.game, scene),
-      ended && ` ${stage.game.verdict(frame.View, scene)}`,
+      caption(frame, earlier?.View, ended, record, game, scene).filter(Boolean).join(" "),
       scene.over && [" ", h("strong", `${result}.`)],
     );
     link.href = `#/games/${record.GameId}/${at}`;

@@ -43,6 +43,13 @@ function facts(record, game) {
   ];
 }
 
+/** The moves of a view's deal, or of one that has ended. False if it has none. */
+export function logOf(game, deal, scene) {
+  const line = ([seat, text, title]) => [title && h("li.street", title), h("li", seatMark(seat), h("span", text))];
+  const lines = game.log(deal, scene);
+  return lines.length > 0 && h("ol.log", lines.map(line));
+}
+
 export class Stage {
   constructor(record, game, ...tags) {
     this.game = game;
@@ -78,11 +85,10 @@ export class Stage {
     const showsResult = asResult && this.hasResult(view);
     (scene.send ? fill : refresh)(this.felt, showsResult ? game.result(view, scene) : game.table(view, scene));
     this.progress.textContent = game.progress(view, showsResult);
-    const lines = game.log(showsResult ? view.Previous : view, scene);
-    const line = ([seat, text, title]) => [title && h("li.street", title), h("li", seatMark(seat), h("span", text))];
+    const log = logOf(game, showsResult ? view.Previous : view, scene);
     refresh(
       this.story,
-      lines.length > 0 && h("section.panel", h("h2", `This ${game.unit}`), h("ol.log", lines.map(line))),
+      log && h("section.panel", h("h2", `This ${game.unit}`), log),
       this.hasResult(view) &&
         !showsResult &&
         h("section.panel.recap", h("h2", `Last ${game.unit}`), game.recap(view, scene)),

@@ -19,6 +19,9 @@ const isToStart = (tournament) => isOpen(tournament) && tournament.HandIns?.HasS
 const ladderLink = ({ HandIns }) =>
   HandIns?.LadderId && h("a", { href: `#/ladders/${HandIns.LadderId}` }, "the ladder's history");
 
+const showLink = ({ TournamentId, Name }) =>
+  h("a.button.small", { href: `#/show/${TournamentId}`, "aria-label": `The show of ${Name}` }, "Show");
+
 function closing(tournament) {
   const { HandIns, HasStarted, StartsAt, ClosesAt } = tournament;
   if (!isOpen(tournament)) return `${HandIns ? "ended" : "closed"} ${moment(ClosesAt)}`;
@@ -39,13 +42,14 @@ function whoIsReady({ Ready }) {
 function row(tournament) {
   const { title } = gameOf(tournament.Game);
   const detail = `${title} · ${isToStart(tournament) ? "hand-ins" : count(tournament.TeamCount, "team")} · ${closing(tournament)}`;
-  return h(
+  const link = h(
     "a.row",
     { href: `#/tournaments/${tournament.TournamentId}` },
     emblem(tournament.Game),
     h("span.grow", h("strong", h("bdi", tournament.Name)), h("small", detail)),
     isOpen(tournament) ? h("span.tag.won", "Open") : h("span.tag", "Closed"),
   );
+  return h("div.with-show", link, showLink(tournament));
 }
 
 /** Given the address's `query`, the list has pages. */
@@ -68,7 +72,7 @@ export function tournamentList(signal, { most, query }) {
 
 export function tournamentsView({ root, signal, query }) {
   root.append(
-    heading("Tournaments", "Round robins and knock-outs."),
+    heading("Tournaments", "Round robins and knock-outs. A show takes a room through one, and gives no result away."),
     h("section.panel", tournamentList(signal, { query })),
   );
 }
@@ -122,6 +126,7 @@ function standings(tournament) {
       tournament.Name,
       null,
       tag,
+      showLink(tournament),
       h("span.progress", facts.filter(Boolean).join(" · "), voidedGames(tournament), join, ladder && [" · ", ladder]),
     ),
     whoIsReady(tournament),

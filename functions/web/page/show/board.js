@@ -1,0 +1,66 @@
+// What is up between ties: the bracket, or a round robin's round and its table, as far as the room has seen them.
+
+import { h } from "../lib/dom.js";
+import { isolated, points } from "../lib/words.js";
+import { bracket, tieBox } from "../parts/bracket.js";
+import { crossTable } from "../parts/cross-table.js";
+import { keepingItsEnd } from "../parts/names.js";
+import { empty } from "../parts/states.js";
+import { teamOf } from "./ties.js";
+
+const ROUNDS_THAT_FIT = 4;
+const MOST_NAMED = 3;
+
+function tableSoFar(teams, ties) {
+  const totals = new Map(teams.map((team) => [team.Number, 0]));
+  for (const { Team, Points } of ties.flatMap((tie) => tie.Sides)) totals.set(Team, totals.get(Team) + (Points ?? 0));
+  const row = (team) => h("li", keepingItsEnd(team.Team), h("b", points(totals.get(team.Number))));
+  const rows = teams.toSorted((a, b) => totals.get(b.Number) - totals.get(a.Number) || a.Number - b.Number).map(row);
+  return h("section", h("h2", "Points so far"), h("ul.so-far", { class: teams.length > 15 && "long" }, rows));
+}
+
+function drawing(tournament, { asSeen, shown }, next) {
+  // Only the names, as the rest of a standing tells how the team fared.
+  const Standings = tournament.Standings.map(({ Number, Team }) => ({ Number, Team }));
+  const options = { next: next?.Number, isLinked: false };
+  if (tournament.Bracket) {
+    const { Rounds } = tournament.Bracket;
+    const from = Math.max(1, Math.min(next?.Round ?? Rounds, Rounds + 1 - ROUNDS_THAT_FIT));
+    const size = { "--rows": 2 ** (Rounds - from), "--columns": Rounds + 1 - from };
+    return h("div.ties", size, bracket({ Standings, Bracket: { Rounds, Ties: asSeen } }, { ...options, from }));
+  }
+  if (!next && tournament.Final) return h("div.ties", crossTable(tournament));
+  const round = asSeen.filter((tie) => tie.Round === (next ?? asSeen.at(-1)).Round);
+  const boxes = round.map((tie) => tieBox(tie, { Standings }, options));
+  const ties = h("section", h("h2", round[0].Name), h("div.pairings", { class: round.length > 7 && "long" }, boxes));
+  const size = { "--rows": Math.min(round.length, 8), "--columns": Standings.length > 15 ? 4 : 2.5 };
+  return h(
+    "div.ties.league",
+    size,
+    ties,
+    tableSoFar(
+      Standings,
+      asSeen.filter((tie) => shown.has(tie.Number)),
+    ),
+  );
+}
+
+function headline(tournament, next) {
+  const name = (number) => isolated(teamOf(tournament, number).Team);
+  if (next) {
+    const names = next.Sides.filter((side) => side.Team !== null).map((side) => name(side.Team));
+    return [h("small", "Next: "), names.join(" against ")];
+  }
+  if (!tournament.Final) return "That is every tie so far. More teams may yet enter.";
+  const first = tournament.Standings.filter((team) => team.Rank === 1 && !team.Disqualified).map((team) => team.Number);
+  const winners = tournament.Bracket ? [tournament.Bracket.Ties.at(-1).Winner].filter((each) => each !== null) : first;
+  const names = new Intl.ListFormat("en-GB").format(winners.map(name)) || "Nobody";
+  const who = winners.length > MOST_NAMED ? `${winners.length} teams` : names;
+  return h("strong", `${who} ${winners.length > 1 ? "share" : "wins"} ${isolated(tournament.Name)}`);
+}
+
+/** The picture and the words under it. */
+export function board(tournament, { order, tie }) {
+  if (!order.ties.length) return { picture: empty("There is no tie to show yet.") };
+  return { picture: drawing(tournament, order, tie), words: h("span.headline", headline(tournament, tie)) };
+}

@@ -1,0 +1,71 @@
+// A tournament as ties in the order of the show, and how much of it the room has seen.
+
+import { pairingsOf } from "../parts/cross-table.js";
+
+export const teamOf = ({ Standings }, number) => Standings.find((team) => team.Number === number);
+export const isDecided = (tie) => tie.Status === "DECIDED";
+export const scoreOf = (games) =>
+  [0, 1].map((side) => games.reduce((sum, game) => sum + (game.Points?.[side] ?? 0), 0));
+
+/** Two teams' games in a round robin, in the shape of a bracket's tie. Its Number outlasts a late entry. */
+function pairing(teams, gamesBySide, Round) {
+  const Games = gamesBySide[0].map(({ Status, GameId, Points }, at) => ({
+    Status,
+    GameId,
+    Points: Points === null ? null : [Points, gamesBySide[1][at].Points],
+  }));
+  const [score, [low, high]] = [scoreOf(Games), teams.map((team) => team.Number)];
+  return {
+    Number: (high * (high - 1)) / 2 + low,
+    Round,
+    Name: `Round ${Round}`,
+    Status: Games.every((game) => game.Points) ? "DECIDED" : "OPEN",
+    Sides: teams.map((team, side) => ({ Team: team.Number, FromTie: null, Points: score[side] })),
+    Games,
+    Winner: score[0] === score[1] ? null : score[0] > score[1] ? low : high,
+  };
+}
+
+/** In rounds in which each team plays once. The order comes from the roster, as the standings' would tell the end. */
+function pairings({ Standings }) {
+  const teams = Standings.toSorted((a, b) => a.Number - b.Number);
+  const [games, rounds] = [teams.map(pairingsOf), teams.length - 1 + (teams.length % 2)];
+  const between = (one, other) => games[one].get(teams[other].Number);
+  function tie(low, high) {
+    const round = 1 + ((low + (high === rounds ? low : high)) % rounds);
+    return between(low, high)
+      ? pairing([teams[low], teams[high]], [between(low, high), between(high, low)], round)
+      : [];
+  }
+  const ties = teams.flatMap((_, high) => teams.slice(0, high).flatMap((_, low) => tie(low, high)));
+  return ties.sort((a, b) => a.Round - b.Round);
+}
+
+/** Changes if a ruling changes the teams, or any of so many games. */
+export const fingerprint = ({ Sides, Games }, count = Games.length) =>
+  JSON.stringify([Sides.map((side) => side.Team), Games.slice(0, count).map((game) => [game.GameId, game.Points])]);
+
+/** `seen` has the fingerprint of each tie as it was shown. One that has changed since is to be shown again. */
+export function runningOrder(tournament, seen) {
+  const [ties, fingerprints] = [tournament.Bracket?.Ties ?? pairings(tournament), new Map(seen)];
+  const shown = new Set();
+  const isKnown = (side) => side.FromTie === null || shown.has(side.FromTie);
+  const isPlainBye = (tie) =>
+    tie.DecidedBy === "BYE" && tie.Sides.every((side) => [null, tie.Winner].includes(side.Team));
+  const due = [];
+  for (const tie of ties) {
+    if (!tie.Sides.every(isKnown)) continue;
+    if (isDecided(tie) && (isPlainBye(tie) || fingerprints.get(tie.Number) === fingerprint(tie))) shown.add(tie.Number);
+    else due.push(tie);
+  }
+  const side = (each) => ({ FromTie: each.FromTie, ...(isKnown(each) && { Team: each.Team, Seed: each.Seed }) });
+  const unshown = ({ Number, Round, Name, IsForThirdPlace, Sides }) => ({
+    Number,
+    Round,
+    Name,
+    IsForThirdPlace,
+    Sides: Sides.map(side),
+    Games: [],
+  });
+  return { ties, shown, due, asSeen: ties.map((tie) => (shown.has(tie.Number) ? tie : unshown(tie))) };
+}
