@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import (
+    DUPLICATE_HOLDEM,
     LONG_HOLDEM,
     PHONE,
     STYLE_IDS,
@@ -28,7 +29,7 @@ pytestmark = pytest.mark.slow
 
 TEAMS = ["Aces", "<b>Bishops</b>", "Clubs", "Dukes", "Wednesday Morning Group 05"]
 SMALL_PROJECTOR = (1024, 768)
-NO_SCORE = "0 \N{EN DASH} 0"
+NO_SCORE = "0 : 0"
 
 
 @pytest.fixture(scope="module")
@@ -140,6 +141,19 @@ def test_two_round_robins_look_the_same_until_the_game_in_which_they_part(page, 
     assert text(page, ".headline") == "Clubs wins League"
     press(page, "Home", "R", "R")
     assert page.locator(".so-far li").all_text_contents() == ["<b>Bishops</b>1", "Clubs1", "Aces0"]
+
+
+def test_where_chips_rank_they_decide_a_tie_and_baselines_are_left_out(page, server, new_bot, win):
+    terms = {"rank_by": "chips", "baselines": [new_bot().id], "games_per_pairing": 1, "name": "Chips"}
+    make_tournament(server, "chips", DUPLICATE_HOLDEM, teams=TEAMS[:3], **terms)
+    win("chips", 2, 1)
+    won, _, lost, _ = (row["Chips"] for row in server.http.get("/arena/tournaments/chips").json()["Standings"])
+    visit(page, "show/chips")
+    press(page, "T")
+    assert text(page, ".title-card, .caption") == f"Clubs wins the tie +{won} to \u2212{-lost}."
+    press(page, "PageDown")
+    expected = [f"Clubs+{won}", "Aces±0", f"<b>Bishops</b>\u2212{-lost}"]
+    assert page.locator(".so-far li").all_text_contents() == expected
 
 
 def test_holdem_shows_the_biggest_deals_and_no_card_or_chip_from_later(open_page, server, bots):

@@ -5,6 +5,8 @@ export const signed = (value) => (value > 0 ? "+" : value < 0 ? "−" : "±") + 
 export const count = (amount, one, many = `${one}s`) => `${number(amount)} ${amount === 1 ? one : many}`;
 export const rating = (value) => value.toFixed(2).replace("-", "−");
 export const points = (value) => (value % 1 ? `${Math.floor(value) || ""}½` : String(value));
+/** In whichever of points and chips the tournament ranks by. */
+export const score = ({ RankBy }, value) => (RankBy === "CHIPS" ? signed(value) : points(value));
 export const seconds = (ms) => `${number(ms / 1000)} s`;
 export const moment = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 

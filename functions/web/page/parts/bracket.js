@@ -1,12 +1,13 @@
 // A knock-out's ties, in a column for each round.
 
 import { h, range } from "../lib/dom.js";
-import { points } from "../lib/words.js";
+import { score } from "../lib/words.js";
 import { keepingItsEnd } from "./names.js";
 
 const REMARKS = { DECIDERS: "after deciders", SEED: "level, so the better seed wins", WALKOVER: "walkover" };
 
-function side({ Team, Seed, FromTie, Points }, tie, { TournamentId, Standings, Bracket }, isLinked) {
+function side({ Team, Seed, FromTie, Points }, tie, tournament, isLinked) {
+  const { TournamentId, Standings, Bracket } = tournament;
   const team = Standings.find((each) => each.Number === Team);
   if (!team) {
     const isAwaited = FromTie !== null && Bracket.Ties[FromTie].Status !== "DECIDED";
@@ -22,7 +23,7 @@ function side({ Team, Seed, FromTie, Points }, tie, { TournamentId, Standings, B
       { href: isLinked && `#/tournaments/${TournamentId}/${Team}`, title: team.Team, "aria-label": team.Team },
       keepingItsEnd(team.Team),
     ),
-    tie.Games.some((game) => game.Points) && h("b", points(Points)),
+    tie.Games.some((game) => game.Points) && h("b", score(tournament, Points)),
   );
 }
 

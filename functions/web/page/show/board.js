@@ -1,7 +1,7 @@
 // What is up between ties: the bracket, or a round robin's round and its table, as far as the room has seen them.
 
 import { h } from "../lib/dom.js";
-import { isolated, points } from "../lib/words.js";
+import { isolated, score } from "../lib/words.js";
 import { bracket, tieBox } from "../parts/bracket.js";
 import { crossTable } from "../parts/cross-table.js";
 import { keepingItsEnd } from "../parts/names.js";
@@ -11,27 +11,33 @@ import { teamOf } from "./ties.js";
 const ROUNDS_THAT_FIT = 4;
 const MOST_NAMED = 3;
 
-function tableSoFar(teams, ties) {
+function tableSoFar(tournament, ties) {
+  const teams = tournament.Standings;
   const totals = new Map(teams.map((team) => [team.Number, 0]));
   for (const { Team, Points } of ties.flatMap((tie) => tie.Sides)) totals.set(Team, totals.get(Team) + (Points ?? 0));
-  const row = (team) => h("li", keepingItsEnd(team.Team), h("b", points(totals.get(team.Number))));
+  const row = (team) => h("li", keepingItsEnd(team.Team), h("b", score(tournament, totals.get(team.Number))));
   const rows = teams.toSorted((a, b) => totals.get(b.Number) - totals.get(a.Number) || a.Number - b.Number).map(row);
-  return h("section", h("h2", "Points so far"), h("ul.so-far", { class: teams.length > 15 && "long" }, rows));
+  return h(
+    "section",
+    h("h2", `${tournament.RankBy === "CHIPS" ? "Chips" : "Points"} so far`),
+    h("ul.so-far", { class: teams.length > 15 && "long" }, rows),
+  );
 }
 
 function drawing(tournament, { asSeen, shown }, next) {
   // Only the names, as the rest of a standing tells how the team fared.
-  const Standings = tournament.Standings.map(({ Number, Team }) => ({ Number, Team }));
+  const Standings = tournament.Standings.filter((team) => !team.Baseline).map(({ Number, Team }) => ({ Number, Team }));
+  const named = { Standings, RankBy: tournament.RankBy };
   const options = { next: next?.Number, isLinked: false };
   if (tournament.Bracket) {
     const { Rounds } = tournament.Bracket;
     const from = Math.max(1, Math.min(next?.Round ?? Rounds, Rounds + 1 - ROUNDS_THAT_FIT));
     const size = { "--rows": 2 ** (Rounds - from), "--columns": Rounds + 1 - from };
-    return h("div.ties", size, bracket({ Standings, Bracket: { Rounds, Ties: asSeen } }, { ...options, from }));
+    return h("div.ties", size, bracket({ ...named, Bracket: { Rounds, Ties: asSeen } }, { ...options, from }));
   }
   if (!next && tournament.Final) return h("div.ties", crossTable(tournament));
   const round = asSeen.filter((tie) => tie.Round === (next ?? asSeen.at(-1)).Round);
-  const boxes = round.map((tie) => tieBox(tie, { Standings }, options));
+  const boxes = round.map((tie) => tieBox(tie, named, options));
   const ties = h("section", h("h2", round[0].Name), h("div.pairings", { class: round.length > 7 && "long" }, boxes));
   const size = { "--rows": Math.min(round.length, 8), "--columns": Standings.length > 15 ? 4 : 2.5 };
   return h(
@@ -39,7 +45,7 @@ function drawing(tournament, { asSeen, shown }, next) {
     size,
     ties,
     tableSoFar(
-      Standings,
+      named,
       asSeen.filter((tie) => shown.has(tie.Number)),
     ),
   );

@@ -1,7 +1,7 @@
 // One slide of a tie, under its score so far.
 
 import { h } from "../lib/dom.js";
-import { points } from "../lib/words.js";
+import { score } from "../lib/words.js";
 import { totalsGraph } from "../parts/deals.js";
 import { keepingItsEnd } from "../parts/names.js";
 import { seatMark } from "../parts/pieces.js";
@@ -47,13 +47,13 @@ function table({ table: { game, view, scene, odds, graph, isSealed }, endsDeal }
 }
 
 function scoreboard(tournament, { tie, part, slide }) {
-  const score = scoreOf(tie.Games.slice(0, part + Boolean(slide.result)));
+  const soFar = scoreOf(tie.Games.slice(0, part + Boolean(slide.result))).map((each) => score(tournament, each));
   const [left, right] = tie.Sides.map(({ Team }) => {
     const name = teamOf(tournament, Team)?.Team ?? "Bye";
     const seat = slide.table?.scene.names.indexOf(name) ?? -1;
     return h("span", seat >= 0 && seatMark(seat), keepingItsEnd(name));
   });
-  return h("p.scoreboard", left, h("b", score.map(points).join(" – ")), right);
+  return h("p.scoreboard", left, h("b", soFar.join(" : ")), right);
 }
 
 /** The picture and the words under it. */

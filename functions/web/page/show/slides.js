@@ -1,7 +1,7 @@
 // A tie's slides. It has a part for each game, and then its verdict. A part has passages, of which the first is a card.
 
 import { Refusal } from "../lib/api.js";
-import { isolated, points } from "../lib/words.js";
+import { isolated, points, score } from "../lib/words.js";
 import { highlightsOf } from "./highlights.js";
 import { scoreOf, teamOf } from "./ties.js";
 
@@ -28,13 +28,13 @@ export function gameName({ GamesPerPairing }, index) {
 
 function verdict(tournament, tie) {
   const [high, low] = scoreOf(tie.Games).sort((a, b) => b - a);
-  const score = `${points(high)} to ${points(low)}`;
+  const margin = `${score(tournament, high)} to ${score(tournament, low)}`;
   const reasons = tie.Sides.map((side) => whyOut(tournament, side)).filter(Boolean);
   const how = {
-    DECIDERS: `${score}, after deciders.`,
+    DECIDERS: `${margin}, after deciders.`,
     SEED: `Level at ${points(high)} each, so the better seed wins.`,
   };
-  const words = reasons.join(" ") || (how[tie.DecidedBy] ?? `${score}.`);
+  const words = reasons.join(" ") || (how[tie.DecidedBy] ?? `${margin}.`);
   if (tie.Winner === null) return { card: tournament.Bracket ? "Nobody goes on" : "The tie ends level", words };
   const isFinal = tournament.Bracket?.Ties.at(-1) === tie;
   const prize = tie.IsForThirdPlace ? "takes third place" : `wins the ${isFinal ? "final" : "tie"}`;

@@ -4,15 +4,18 @@ import { pairingsOf } from "../parts/cross-table.js";
 
 export const teamOf = ({ Standings }, number) => Standings.find((team) => team.Number === number);
 export const isDecided = (tie) => tie.Status === "DECIDED";
+
+/** By side. A game has Chips only where they decide the ranks, and they then decide its tie. */
 export const scoreOf = (games) =>
-  [0, 1].map((side) => games.reduce((sum, game) => sum + (game.Points?.[side] ?? 0), 0));
+  [0, 1].map((side) => games.reduce((sum, game) => sum + ((game.Chips ?? game.Points)?.[side] ?? 0), 0));
 
 /** Two teams' games in a round robin, in the shape of a bracket's tie. Its Number outlasts a late entry. */
 function pairing(teams, gamesBySide, Round) {
-  const Games = gamesBySide[0].map(({ Status, GameId, Points }, at) => ({
+  const Games = gamesBySide[0].map(({ Status, GameId, Points, Chips }, at) => ({
     Status,
     GameId,
     Points: Points === null ? null : [Points, gamesBySide[1][at].Points],
+    Chips: Chips === null ? null : [Chips, gamesBySide[1][at].Chips],
   }));
   const [score, [low, high]] = [scoreOf(Games), teams.map((team) => team.Number)];
   return {
@@ -26,18 +29,19 @@ function pairing(teams, gamesBySide, Round) {
   };
 }
 
-/** In rounds in which each team plays once. The order comes from the roster, as the standings' would tell the end. */
+/**
+ * In rounds in which each team plays once. The order comes from the roster, as the standings' would tell the end.
+ * Games against a baseline count for no place, and are left out.
+ */
 function pairings({ Standings }) {
-  const teams = Standings.toSorted((a, b) => a.Number - b.Number);
+  const teams = Standings.filter((team) => !team.Baseline).sort((a, b) => a.Number - b.Number);
   const [games, rounds] = [teams.map(pairingsOf), teams.length - 1 + (teams.length % 2)];
   const between = (one, other) => games[one].get(teams[other].Number);
   function tie(low, high) {
     const round = 1 + ((low + (high === rounds ? low : high)) % rounds);
-    return between(low, high)
-      ? pairing([teams[low], teams[high]], [between(low, high), between(high, low)], round)
-      : [];
+    return pairing([teams[low], teams[high]], [between(low, high), between(high, low)], round);
   }
-  const ties = teams.flatMap((_, high) => teams.slice(0, high).flatMap((_, low) => tie(low, high)));
+  const ties = teams.flatMap((_, high) => teams.slice(0, high).map((_, low) => tie(low, high)));
   return ties.sort((a, b) => a.Round - b.Round);
 }
 
