@@ -486,7 +486,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: public.games.handler
-      Policies: [!Ref MayNotMakeLogGroup, !Ref MayQuery, !Ref MayNoteOutage]
+      Policies: [!Ref MayNotMakeLogGroup, !Ref MayGet, !Ref MayQuery, !Ref MayNoteOutage]
       Events:
         Get: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: GET, Path: /arena/games } }
         Head: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: HEAD, Path: /arena/games } }

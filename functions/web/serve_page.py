@@ -23,6 +23,8 @@ from .game_files import list_module, script_of, styles_of
 
 PAGE = Path(__file__).with_name("page")
 _SCRIPT = "page.js"
+# Under a proxy's path, relative addresses need its last slash. This must run before the script is asked for.
+_ADD_SLASH = 'history.replaceState(history.state, "", location.href.replace(/\\/?(?=[?#]|$)/, "/"));'
 _POLICY = (
     "default-src 'none'; script-src 'self' {scripts}; style-src {styles}; img-src data:; connect-src {origins}; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
@@ -77,6 +79,7 @@ def _site() -> _Site:
     sheets = ["\n".join(_sources("*.css").values()), *filter(None, map(styles_of, specs))]
     sheets = [sheet.replace("</", r"<\/") for sheet in sheets]
     scripts = [re.sub("(?i)<(?=/?script|!--)", r"\\x3C", each) for each in filter(None, map(script_of, specs))]
+    scripts.append(_ADD_SLASH)
     inline = [*(f"<style>{sheet}</style>" for sheet in sheets), *(f"<script>{each}</script>" for each in scripts)]
     html = (
         (PAGE / "index.html")

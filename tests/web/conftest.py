@@ -51,7 +51,7 @@ def open_page(browser, start_server):
 
         def note(message):
             if message.type == "error" and not (failing_requests and "Failed to load resource" in message.text):
-                problems.append(message.text)
+                problems.append(f"{message.text} {message.location['url']}")
 
         page = context.new_page()
         page.on("console", note)

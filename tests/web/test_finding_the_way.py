@@ -129,13 +129,17 @@ def test_a_small_screen_shows_the_clock_the_table_and_the_moves_together(page):
 
 def test_under_a_proxys_path_a_person_plays_the_bot_that_waits_for_them(page, server, new_bot):
     def proxy(route):
-        assert route.request.url.startswith(f"{server.url}/class/")
-        route.fulfill(response=route.fetch(url=route.request.url.replace("/class/", "/")))
+        path = route.request.url.removeprefix(server.url)
+        if path.startswith("/class"):
+            route.fulfill(response=route.fetch(url=server.url + re.sub("^/class/?", "/", path)))
+        else:
+            assert re.fullmatch(r"/page/\w+/page.js", path)  # Chromium's guess, before the page mends its address.
+            route.fulfill(body="")
 
     person, own = new_bot(), new_bot()
     own.offer(42, OpponentId=person.id.upper())
     page.route("**/*", proxy)
-    page.goto("/class/#/write")
+    page.goto("/class#/write")
     assert python_commands(page)[0] == f"export CROUPIER_SERVER={server.url}/class"
     login = {"BotId": person.id, "BotPassword": person.password}
     page.evaluate("(login) => localStorage['croupier.login'] = JSON.stringify(login)", login)
@@ -143,5 +147,7 @@ def test_under_a_proxys_path_a_person_plays_the_bot_that_waits_for_them(page, se
     page.goto("/class/#/play/four_in_a_row")
     button(page, f"Play {own.id}").click()
     expect(page).to_have_url(re.compile(r"/class/#/play/\d+$"))
+    expect(page.locator(".rated")).to_have_text("Unrated: one side named its opponent")
     expect(page.locator(".board")).to_be_visible()
+    page.goto("about:blank")  # Or the game's next poll could go out with no proxy.
     page.unroute_all(behavior="ignoreErrors")

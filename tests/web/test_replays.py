@@ -104,3 +104,15 @@ def test_an_open_replay_follows_a_disqualification_and_the_close(page, server, n
     assert caption(page).endswith("Awarded to Kings: Aces was disqualified.")
     expect(page.locator(".plate.winning .name")).to_have_text(["Kings"])
     expect(page.locator(".rated")).to_have_text(re.compile("Unrated"))
+    visit(page, "games")
+    row = page.locator(f'.row[href="#/games/{game_id}"]')
+    expect(row.locator(".players bdi")).to_have_text(record(server, game_id)["Teams"])
+    expect(row.locator("strong, .tag")).to_have_text(["Kings", "won by award"])
+
+
+def test_a_game_between_one_users_bots_says_that_this_is_why_it_is_unrated(page, new_bot):
+    first = new_bot()
+    game_id, players = start_game([first, new_bot(UserKey=first.user_key)], 42)
+    players[0].call("Resign")
+    visit(page, f"games/{game_id}")
+    expect(page.locator(".rated")).to_have_text("Unrated: one user has both bots")

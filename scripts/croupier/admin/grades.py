@@ -17,8 +17,7 @@ def team_rows(standings: TournamentStandings, *, with_baselines: bool) -> tuple[
         "Team": lambda row: row.team,
         "Bot": lambda row: row.bot_id,
         **_totals(standings),
-        "Head to head": lambda row: None if row.baseline else row.head_to_head,
-        "Sonneborn-Berger": lambda row: None if row.baseline else row.sonneborn_berger,
+        **_tie_breaks(standings),
         "Note": lambda row: _note(row, standings),
         "Played points": lambda row: row.played_points,
         "Awarded points": lambda row: row.awarded_points,
@@ -62,6 +61,15 @@ def _totals(standings: TournamentStandings) -> Columns:
         "Wins": lambda row: row.wins,
         "Draws": lambda row: row.draws,
         "Losses": lambda row: row.losses,
+    }
+
+
+def _tie_breaks(standings: TournamentStandings) -> Columns:
+    if standings.bracket:
+        return {}
+    return {
+        "Head to head": lambda row: None if row.baseline else row.head_to_head,
+        "Sonneborn-Berger": lambda row: None if row.baseline else row.sonneborn_berger,
     }
 
 

@@ -26,7 +26,7 @@ class Ranking(StrEnum):
 
 
 RankByOption = Annotated[
-    Ranking, typer.Option(case_sensitive=False, help="Hold'em can rank by the chips won, and not the games.")
+    Ranking, typer.Option(case_sensitive=False, help="Rank by the games won or, in a game with chips, by those.")
 ]
 
 

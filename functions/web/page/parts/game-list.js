@@ -3,7 +3,7 @@
 import { gameOf } from "../games/index.js";
 import { read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { ago, HOW_IT_ENDED, isVoid, outcome } from "../lib/words.js";
+import { ago, HOW_IT_ENDED, namesOf, outcome, winnerOf } from "../lib/words.js";
 import { emblem, liveTag, pager } from "./layout.js";
 import { empty } from "./states.js";
 import { watched } from "./watch.js";
@@ -11,13 +11,13 @@ import { watched } from "./watch.js";
 const EVERY_MS = { live: 10_000, ended: 20_000 };
 
 function player(game, seat) {
-  const won = game.Winner === seat && !isVoid(game);
+  const won = game.Status === "ENDED" && winnerOf(game) === seat;
   const isGuest = game.PlayerKinds[seat] === "GUEST" && game.Players[seat] !== "(guest)";
   return [
     seat > 0 && h("span.versus", game.Players.length === 2 ? " vs " : ", "),
-    h(won ? "strong" : "span", h("bdi", game.Players[seat])),
+    h(won ? "strong" : "span", h("bdi", namesOf(game)[seat])),
     isGuest && h("small", " (guest)"),
-    won && [" ", h("span.tag.won", `won${HOW_IT_ENDED[game.Reason]}`)],
+    won && [" ", h("span.tag.won", game.Disqualified?.length ? "won by award" : `won${HOW_IT_ENDED[game.Reason]}`)],
   ];
 }
 
@@ -36,7 +36,7 @@ function row(game) {
       ),
       h("small", detail),
     ),
-    running ? liveTag() : (game.Winner === null || isVoid(game)) && h("span.tag", outcome(game)),
+    running ? liveTag() : winnerOf(game) === null && h("span.tag", outcome(game)),
   );
 }
 

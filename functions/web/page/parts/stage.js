@@ -12,13 +12,18 @@ export function sceneOf(record, you = null) {
   return { names, you, who, rules: record.Rules, winner: winnerOf(record) };
 }
 
+const UNRATED = {
+  NAMED_OPPONENT: "Unrated: one side named its opponent",
+  ONE_USER: "Unrated: one user has both bots",
+};
+
 function whetherRated(record) {
   if (isVoid(record) || record.Disqualified?.length) return "Unrated, by the host's ruling";
   if (record.Rated) return "Rated";
   if (record.Versions) return "Unrated, as are all games of hand-ins";
   if (record.PlayerKinds.includes("HOUSE")) return "Unrated: the house plays";
   if (record.PlayerKinds.includes("GUEST")) return "Unrated: a guest plays";
-  return "Unrated: one side named its opponent, or one user has both bots";
+  return UNRATED[record.UnratedBecause] ?? "Unrated";
 }
 
 function facts(record, game) {

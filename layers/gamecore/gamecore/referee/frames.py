@@ -12,7 +12,8 @@ from gamecore.kit.wire import PascalModel
 
 from .game import Game
 from .listing import Listing
-from .record import for_game, is_none, list_of, view_fields
+from .record import for_game, list_of, view_fields
+from .summary import is_none
 
 
 class SeatOdds(PascalModel):

@@ -60,6 +60,9 @@ class Seat:
     version: str | None = None  # Of a hand-in: its zip's SHA-256.
 
 
+Arranged = Literal["named_opponent", "one_user"]
+
+
 @dataclass(frozen=True, slots=True)
 class Terms:
     """Fixed when the game starts, whatever becomes of its style."""
@@ -70,6 +73,7 @@ class Terms:
     prize: int = 0
     rated: bool = False
     tournament_id: str | None = None
+    unrated_because: Arranged | None = None
 
 
 @dataclass(frozen=True)

@@ -19,12 +19,23 @@ class Listing:
     ending: Ending | None = None
     seats_with_secrets: tuple[int, ...] = ()
     voided_later: bool = False  # Struck off its tournament after it had ended.
+    tournament_id: str | None = None
 
     @classmethod
     def of(cls, game: Game) -> Self:
         players = tuple((seat.name, seat.kind) for seat in game.seats)
         with_secrets = tuple(index for index, seat in enumerate(game.seats) if seat.has_secret)
-        return cls(game.id, game.state.game, game.terms.style_id, players, game.started_at, game.ending, with_secrets)
+        terms = game.terms
+        return cls(
+            game.id,
+            game.state.game,
+            terms.style_id,
+            players,
+            game.started_at,
+            game.ending,
+            with_secrets,
+            tournament_id=terms.tournament_id,
+        )
 
     @property
     def public_names(self) -> list[str]:

@@ -19,11 +19,7 @@ from gamecore.kit.wire import PascalModel
 from .game import Game, Played
 from .listing import Listing
 from .replaying import steps_of
-from .summary import Summary, summary_fields
-
-
-def is_none(value: object) -> bool:
-    return value is None
+from .summary import Summary, is_none, summary_fields
 
 
 class RecordedMove(PascalModel):
@@ -49,12 +45,10 @@ class Record(Summary):
     tournament_id: str | None
     versions: list[str | None] | None = Field(default=None, exclude_if=is_none)
     """Only in a game of hand-ins. By seat, the SHA-256 of the zip that played."""
-    teams: list[str] | None = Field(default=None, exclude_if=is_none)
-    """Only in a tournament's game. By seat, the team that it plays for."""
-    disqualified: list[int] | None = Field(default=None, exclude_if=is_none)
-    """Only in a tournament's game. The seats whose teams are disqualified, and so lose it whatever was played."""
     rated: bool | None = Field(default=None, exclude_if=is_none)
     """Whether it began as a rated game. A host's ruling takes it off the ratings. An older record lacks it."""
+    unrated_because: Literal["NAMED_OPPONENT", "ONE_USER"] | None = Field(default=None, exclude_if=is_none)
+    """Only in an unrated game between bots that play online. An older record lacks it."""
     rules: dict[str, Any]
     """As in a styles file."""
     move_time: int
@@ -182,6 +176,7 @@ def _record_fields(game: Game, *, revealed: bool) -> dict[str, object]:
         "tournament_id": game.terms.tournament_id,
         "versions": versions if any(versions := [seat.version for seat in game.seats]) else None,
         "rated": game.terms.rated,
+        "unrated_because": game.terms.unrated_because and game.terms.unrated_because.upper(),
         "rules": asdict(game.state.rules),
         "move_time": game.terms.move_time_ms,
         "stream_version": STREAM_VERSION,

@@ -2,11 +2,17 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from gamecore.clock import timestamp
 from gamecore.kit.game_wire import EndReason
 from gamecore.kit.wire import PascalModel
 
 from .listing import Listing
+
+
+def is_none(value: object) -> bool:
+    return value is None
 
 
 class Summary(PascalModel):
@@ -21,6 +27,10 @@ class Summary(PascalModel):
     """In seat order. A guest chooses any name, even a bot's."""
     status: Literal["RUNNING", "ENDED"]
     started_at: str
+    teams: list[str] | None = Field(default=None, exclude_if=is_none)
+    """Only in a tournament's game. By seat, the team that it plays for."""
+    disqualified: list[int] | None = Field(default=None, exclude_if=is_none)
+    """Only in a tournament's game. The seats whose teams are disqualified, and so lose it whatever was played."""
 
 
 class ListedGame(Summary):

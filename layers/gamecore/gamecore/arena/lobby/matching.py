@@ -15,7 +15,7 @@ from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored
 from gamecore.arena.tournaments.pairing import House, Opponents, Pairing
 from gamecore.catalog import GAMES
-from gamecore.referee.game import Seat, Terms
+from gamecore.referee.game import Arranged, Seat, Terms
 from gamecore.store.base import Write
 
 from .capacity import Capacity
@@ -106,8 +106,11 @@ class Matching:
         seats = [other.seat if isinstance(other, Offer) else Seat(other.name, "house")]
         seats.insert(index, offer.seat)
         seats = [replace(seat, bank_ms=bank_ms) for seat in seats]
-        rated = isinstance(other, Offer) and _is_rated(offer, other)
-        terms = Terms(style.move_time_ms, style.id, style.stake, style.prize, rated, Ticket.of(offer).tournament_id)
+        between_bots, arranged = False, None
+        if isinstance(other, Offer) and offer.bot_id and other.bot_id:
+            between_bots, arranged = True, _how_arranged(offer, other)
+        rated, tournament_id = between_bots and not arranged, Ticket.of(offer).tournament_id
+        terms = Terms(style.move_time_ms, style.id, style.stake, style.prize, rated, tournament_id, arranged)
         rules = GAMES[style.game].rules_of(style.rules)
         game = self._games.begin(game_id, style.game, rules, terms, seats, has_timer=bool(attempts.game_id))
         attempts.game_id = game_id
@@ -137,7 +140,8 @@ def _age(offer: Stored[Offer]) -> int:
     return offer.value.made_at
 
 
-def _is_rated(one: Offer, other: Offer) -> bool:
-    """Only a game that neither side could arrange counts."""
-    both_open = all(offer.bot_id and not offer.filters.opponent_id for offer in (one, other))
-    return both_open and one.user_id != other.user_id
+def _how_arranged(one: Offer, other: Offer) -> Arranged | None:
+    """Only a game that neither side could arrange is rated."""
+    if one.user_id == other.user_id:
+        return "one_user"
+    return "named_opponent" if one.filters.opponent_id or other.filters.opponent_id else None

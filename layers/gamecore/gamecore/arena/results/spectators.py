@@ -36,7 +36,7 @@ class Spectators:
         game = self._deadlines.current(game_id).value
         tournament = self._tournament_of(game)
         record = self._ended_record(game, tournament, moves_from) if game.ending else record_of(game, ())
-        return record.model_copy(update=_team_fields(game, tournament))
+        return record.model_copy(update=_team_fields(Listing.of(game), tournament))
 
     def _ended_record(self, game: Game, tournament: Tournament | None, moves_from: int) -> Record:
         history, hash_of = self._games.history(game), partial(hash_of_played, game)
@@ -56,11 +56,18 @@ class Spectators:
 
     def running(self, bot_id: str | None, limit: int, after: str | None = None) -> tuple[list[ListedGame], str | None]:
         """As `ended`, by when they started."""
-        return _listed(*self._listings.running(bot_id, limit, after))
+        return self._listed(*self._listings.running(bot_id, limit, after))
 
     def ended(self, bot_id: str | None, limit: int, after: str | None = None) -> tuple[list[ListedGame], str | None]:
         """One bot's or everyone's, latest first, and the `after` of the next page if there is one."""
-        return _listed(*self._listings.ended(bot_id, limit, after))
+        return self._listed(*self._listings.ended(bot_id, limit, after))
+
+    def _listed(self, listings: list[Listing], after: str | None) -> tuple[list[ListedGame], str | None]:
+        """Each tournament is read once, however many of the games are its."""
+        ids = {listing.tournament_id for listing in listings}
+        tournaments = {each: self._tournaments.get(each) if each else None for each in ids}
+        fields = (summary_fields(each) | _team_fields(each, tournaments[each.tournament_id]) for each in listings)
+        return list(map(ListedGame.model_validate, fields)), after
 
     def _tournament_of(self, game: Game) -> Tournament | None:
         return self._tournaments.get(game.terms.tournament_id) if game.terms.tournament_id else None
@@ -70,16 +77,12 @@ class Spectators:
         return tournament is not None and not tournament.has_closed(self._clock.now())
 
 
-def _team_fields(game: Game, tournament: Tournament | None) -> dict[str, object]:
+def _team_fields(listing: Listing, tournament: Tournament | None) -> dict[str, object]:
     if tournament is None:
         return {}
     by_bot = {team.bot_id: team for team in tournament.teams}
-    teams = [by_bot.get(seat.name) or Team(seat.name) for seat in game.seats]
+    teams = [by_bot.get(name) or Team(name) for name, _ in listing.players]
     return {
         "teams": [team.name for team in teams],
         "disqualified": [seat for seat, team in enumerate(teams) if team.disqualified],
     }
-
-
-def _listed(listings: list[Listing], after: str | None) -> tuple[list[ListedGame], str | None]:
-    return [ListedGame.model_validate(summary_fields(listing)) for listing in listings], after
