@@ -112,4 +112,5 @@ def test_the_plain_command_points_its_containers_at_the_backing_services(options
         account_cache_ms=3000,
         timer_min_sleep_seconds=5,
         timeout_allowance_ms=5000,
+        min_start_grace_ms=5000,
     )

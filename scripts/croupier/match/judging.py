@@ -18,7 +18,7 @@ from .tally import Evidence, Tally
 MAX_GAMES = 1_000_000
 TOO_CLOSE, NO_BETTER = "TOO_CLOSE", "NO_BETTER"
 _EVEN = 0.5
-FOR_POWER = 2.8 / 1.96  # An edge of this many margins is found four times in five.
+_FOR_POWER = 2.8 / 1.96  # An edge of this many margins is found four times in five.
 
 
 class Measured(NamedTuple):
@@ -165,4 +165,4 @@ def _opposite(lead: Measured) -> Measured:
 def _growth(lead: Measured, distance: float) -> float:
     """How many times the games it takes for the interval to be well within that distance."""
     margin = (lead.high - lead.low) / 2
-    return min(FOR_POWER * margin / distance, MAX_GAMES) ** 2 if distance > 0 and isfinite(margin) else inf
+    return min(_FOR_POWER * margin / distance, MAX_GAMES) ** 2 if distance > 0 and isfinite(margin) else inf

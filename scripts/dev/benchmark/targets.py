@@ -32,6 +32,7 @@ TARGETS = {
     "contest_minutes": Target("contest"),
     "latency_during_contest": Target("contest"),
     "hands_saved": Target("verdicts", at_least=10),
+    "hands_saved_after_flop": Target("verdicts"),
     "dollars_per_million_moves": Target("costs", at_most=4.5),
     "dollars_per_million_moves_seed_calls": Target("costs", at_most=6.5),
     "dollars_for_a_hand_in_contest": Target("costs"),
