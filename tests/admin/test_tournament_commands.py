@@ -184,7 +184,9 @@ def test_a_bad_seed_list_gets_one_line_and_changes_nothing(hosted, bots):
     assert "not final yet" in refusal("--seeds-from cup")
     aces, kings, queens = bots
     beats(aces, kings), beats(kings, queens), beats(queens, aces)
+    Path("seeds.csv").write_text("Team\nAces\nKnigs\nQueens\n")
     for flags, cause in {
+        "--roster seeds.csv --hand-ins --game holdem": "No team has signed up as 'Knigs',",
         "": "one list of seeds",
         "--seeds-from cup --roster roster.csv": "one list of seeds",
         "--seeds-from plate": "tournament list",
@@ -201,3 +203,4 @@ def test_a_bad_seed_list_gets_one_line_and_changes_nothing(hosted, bots):
         assert cause in refusal(flags)
     typed("tournament disqualify cup Aces")
     assert "can seed 2" in refusal("--seeds-from cup --top 3")
+    assert "Yet to sign up: 'Knigs'." in typed(f"{FINAL} --roster seeds.csv --hand-ins --game holdem --start 1m")

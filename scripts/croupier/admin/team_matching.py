@@ -28,13 +28,13 @@ def match_teams(roster: Roster, entered: Sequence[str], is_known: Callable[[str]
     if unknown := [team for team in others if team not in matched and not is_known(team)]:
         line = next(member.line for member in roster.members if member.team == unknown[0])
         more = f", the first of {len(unknown)} teams" if len(unknown) > 1 else ""
-        lacking = f" The roster lacks {_named(unlisted)}." if unlisted else ""
+        lacking = f" The roster lacks {named(unlisted)}." if unlisted else ""
         raise CroupierError(
             f"Line {line} of the roster has {printable(repr(unknown[0]))}{more}, which did not enter.{lacking} "
             "Correct the name, or empty the cell for a student who has no team."
         )
     if unlisted:
-        raise CroupierError(f"The roster lacks {_named(unlisted)}. Give every team that entered a row.")
+        raise CroupierError(f"The roster lacks {named(unlisted)}. Give every team that entered a row.")
     return matched
 
 
@@ -49,7 +49,7 @@ def _as_file_name(name: str) -> str:
     return re.sub("[\\s_.'\u0300-\u036f-]", "", unicodedata.normalize("NFD", same_team_form(name))) or name
 
 
-def _named(teams: Sequence[str]) -> str:
+def named(teams: Sequence[str]) -> str:
     names = ", ".join(map(repr, teams[:_MOST_NAMED])) + (
         f" and {len(teams) - _MOST_NAMED} more" if len(teams) > _MOST_NAMED else ""
     )

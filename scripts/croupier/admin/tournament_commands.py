@@ -82,6 +82,7 @@ def create(
 
     from .reports import print_terms
     from .roster import clean_name, teams_in
+    from .team_matching import named
     from .times import parse_close, parse_duration, parse_start
 
     format_name, source = _format_called(format_name), None
@@ -117,11 +118,18 @@ def create(
         if hand_ins and not game and style is None:
             game = _only_game_handed_in(arena)
         now = arena.clock.now()
+        starts_at = parse_start(start or "now", now)
+        missing = [team for team in teams if arena.invites.first_bot_of(team) is None]
+        if missing and format_name == KNOCKOUT and hand_ins and starts_at <= now:
+            raise CroupierError(
+                f"No team has signed up as {named(missing)}, and such a seed would lose by walkover at once. "
+                "Correct the roster, or give it time with --start."
+            )
         tournament = arena.director.create(
             tournament_id,
             choose_style(styles, style, {"--game": game_named(game).name} if game else {}),
             parse_close(close, now) if close else NO_CLOSE,
-            starts_at=parse_start(start or "now", now),
+            starts_at=starts_at,
             name=clean_name(name) if name else None,
             teams=teams,
             open_places=open_places,
@@ -143,8 +151,8 @@ def create(
             say("Teams hand in with: croupier submit PATH")
         if hand_ins and context.obj.is_folder:
             say("Its games are played while `croupier serve` runs.")
-        if missing := sum(arena.invites.first_bot_of(team) is None for team in teams):
-            say(f"Teams yet to sign up: {missing}. Each needs its code from `croupier admin invite --roster FILE`.")
+        if missing:
+            say(f"Yet to sign up: {named(missing)}. Each needs its code from `croupier admin invite --roster FILE`.")
 
 
 def _format_called(typed: str) -> str:

@@ -13,8 +13,10 @@ def seeded_teams(source: Tournament, rows: Sequence[Standing], top: int | None, 
     if not are_final(source, rows, now):
         raise BadTournament(f"The standings of {source.id} are not final yet, so they can't give the seeds.")
     rows = [row for row in rows if row.rank and not source.teams[row.team].disqualified]
-    if top is not None and not 2 <= top <= len(rows):
-        raise BadTournament(f"A knock-out needs 2 teams, and {source.id} can seed {len(rows)}, so it can't take {top}.")
+    if top is not None and top < 2:
+        raise BadTournament(f"A knock-out needs 2 teams, so it can't take the top {top}.")
+    if top is not None and top > len(rows):
+        raise BadTournament(f"There is no top {top}, as {source.id} can seed {len(rows)}.")
     if top is not None and top < len(rows) and rows[top - 1].rank == rows[top].rank:
         level = [place for place, row in enumerate(rows) if row.rank == rows[top].rank]
         last_in, first_out = (source.teams[row.team].name for row in rows[top - 1 : top + 1])
