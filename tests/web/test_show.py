@@ -304,3 +304,45 @@ def test_a_running_tournament_is_waited_for_and_a_tie_that_changes_is_shown_agai
     expect(shortcut(page, "G")).to_be_visible()
     press(page, "PageDown")
     assert text(page, ".caption").startswith("It was unplayed at the close, and is awarded.")
+
+
+def test_space_is_the_next_step_even_after_a_click_on_another_button(page, server, win):
+    knock_out(server, "clicked", 4)
+    for game in (0, 3), (1, 2), (0, 1):
+        win("clicked", *game)
+    visit(page, "show/clicked")
+    button(page, "Round's results").click()
+    expect(page.locator(".winner")).to_have_count(2)
+    press(page, "Space")
+    assert text(page, ".progress, .title-card") == "Final Game 1"
+
+
+def boxes(page, selector):
+    return [each.bounding_box() for each in page.locator(selector).all()]
+
+
+@pytest.mark.parametrize("size", [SMALL_PROJECTOR, (1280, 720), (375, 667)])
+def test_long_names_keep_their_ends_and_cover_nothing(open_page, server, new_bot, size):
+    cup = f"long-{size[0]}"
+    teams = [f"Wednesday Morning {size[0]} Group {number}" for number in range(1, 17)]
+    make_tournament(server, cup, 22, teams=teams, format_name="knockout", games_per_pairing=1)
+    with hosting(server) as arena:
+        pair = [new_bot(InviteCode=arena.invites.make(team=team)) for team in (teams[0], teams[-1])]
+    finished_game(pair, None, TournamentId=cup)
+    close(server, cup)
+    page = open_page(server, size)
+    visit(page, f"show/{cup}")
+    press(page, "PageDown", "PageDown")
+    is_whole = (
+        "all => all.map((each) => each.scrollWidth <= each.clientWidth && each.scrollHeight < each.clientHeight + 5)"
+    )
+    assert page.locator(".plate .name, .graph .cut > :last-child").evaluate_all(is_whole) == [True] * 4
+    [footer], chances = boxes(page, ".show > footer"), boxes(page, ".chance")
+    assert [each["y"] + each["height"] <= footer["y"] for each in chances] == [True] * 2
+
+    press(page, "T", "PageDown", "R")
+    remarks, ties = (boxes(page, f".round:first-child {each}") for each in (".remark", ".tie"))
+    for remark, below in zip(remarks[-7:-1], ties[2:], strict=True):
+        assert remark["y"] + remark["height"] <= below["y"]
+    press(page, "R", "R", "R")
+    expect(page.locator(".round:last-child .winner")).to_be_in_viewport(ratio=0.99)

@@ -4,7 +4,7 @@ import { h, range } from "../lib/dom.js";
 import { score } from "../lib/words.js";
 import { keepingItsEnd } from "./names.js";
 
-const REMARKS = { DECIDERS: "after deciders", SEED: "level, so the better seed wins", WALKOVER: "walkover" };
+const REMARKS = { DECIDERS: "after deciders", SEED: "won on seed", WALKOVER: "walkover" };
 
 function side({ Team, Seed, FromTie, Points }, tie, tournament, isLinked) {
   const { TournamentId, Standings, Bracket } = tournament;
@@ -51,13 +51,7 @@ export function bracket(tournament, { from = 1, ...options } = {}) {
     const slots = main.map((tie) => h("div.slot", box(tie), third && box(third)));
     return h("section.round", h("h2", main[0].Name), slots);
   };
-  return h(
-    "div.scroll",
-    h(
-      "div.bracket",
-      range(tournament.Bracket.Rounds)
-        .slice(from - 1)
-        .map(column),
-    ),
-  );
+  const rounds = range(tournament.Bracket.Rounds).slice(from - 1);
+  const size = { "--rows": 2 ** (rounds.length - 1), "--columns": rounds.length };
+  return h("div.scroll", h("div.bracket", size, rounds.map(column)));
 }

@@ -32,8 +32,7 @@ function drawing(tournament, { asSeen, shown }, next) {
   if (tournament.Bracket) {
     const { Rounds } = tournament.Bracket;
     const from = Math.max(1, Math.min(next?.Round ?? Rounds, Rounds + 1 - ROUNDS_THAT_FIT));
-    const size = { "--rows": 2 ** (Rounds - from), "--columns": Rounds + 1 - from };
-    return h("div.ties", size, bracket({ ...named, Bracket: { Rounds, Ties: asSeen } }, { ...options, from }));
+    return h("div.ties", bracket({ ...named, Bracket: { Rounds, Ties: asSeen } }, { ...options, from }));
   }
   if (!next && tournament.Final) return h("div.ties", crossTable(tournament));
   const round = asSeen.filter((tie) => tie.Round === (next ?? asSeen.at(-1)).Round);

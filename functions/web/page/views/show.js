@@ -64,6 +64,8 @@ export async function showView({ root, signal }, id) {
       words,
       h(
         "div.controls",
+        // A button that kept the focus would take the next Space for itself, and give away another round's results.
+        { onmousedown: (event) => event.preventDefault() },
         h("div.actions", back, forward, playButton),
         h("div.actions", skips),
         h(
@@ -87,7 +89,8 @@ export async function showView({ root, signal }, id) {
     }
     playButton.disabled = !stop.moves.forward;
     if (!element.isConnected) fill(root, element);
-    picture.querySelector(".tie.next")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const inHand = picture.querySelector(".tie.next") ?? picture.querySelector(".round:last-child .tie");
+    inHand?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** A later call takes over from one that is still fetching, so an impatient second press skips nothing. */

@@ -44,7 +44,7 @@ function layout(scene, deal, middle, seatOf) {
     const { stack, bankroll, aside, ...standing } = seatOf(index);
     const button = deal.Dealer === index && h("span.dealer-button", { role: "img", "aria-label": "dealer" }, "D");
     const total = bankroll !== undefined && h("small.bankroll", "Bankroll ", net(bankroll));
-    const name = plate(scene, index, standing, chips(stack), button);
+    const name = plate(scene, index, standing, h("span.holding", chips(stack), button));
     return h("div.poker-seat", name, cards(deal.Hands[index]), h("div.beside", aside, total));
   };
   const board = cards(range(5).map((place) => deal.BoardCards[place]));
