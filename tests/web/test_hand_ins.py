@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.admin import admin
-from tests.support.browser import button, visit
+from tests.support.browser import button, plain, press, visit
 from tests.support.hand_ins import zip_of
 from tests.support.outside import program
 from tests.support.server import eventually
@@ -71,3 +71,13 @@ def test_two_teams_hand_in_and_see_their_ladder(open_page, start_server):
     aces.locator("a.result").first.click()
     aces.get_by_role("link", name="Your bot's output").click()
     expect(aces.locator(".printed")).to_contain_text("<b>é</b>")
+
+    upload(kings, "bot.py", BOT.replace("[0]", '[0 if "housebot" in view.opponent_id else 99]').encode())
+    expect(kings.locator(".row", has_text="Version 2").locator(".tag")).to_have_text("In use")
+    admin("tournament", "create", "cup", "--hand-ins", "--data", server.data)
+    eventually(lambda: server.http.get("/arena/tournaments/cup").json()["Final"])
+    visit(aces, "show/cup")
+    press(aces, "PageDown", "G")
+    assert plain(aces.locator(".caption").text_content()) == (
+        "Kings crashed, moved illegally or passed a limit, and so resigned. <i>Aces won by resignation."
+    )
