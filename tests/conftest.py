@@ -1,5 +1,6 @@
 import json
 import shutil
+import signal
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -16,6 +17,8 @@ from tests.support.world import World
 def pytest_configure():
     """No test may reach the developer's own AWS account, however pytest is started."""
     hide_aws_account()
+    # A background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

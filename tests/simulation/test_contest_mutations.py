@@ -123,15 +123,15 @@ def test_it_fails_without_the_version_condition_on_ratings(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "is_rated",
+    "how_arranged",
     [
-        lambda one, other: one.bot_id and other.bot_id and one.user_id != other.user_id,
-        lambda one, other: all(offer.bot_id and not offer.filters.opponent_id for offer in (one, other)),
+        lambda one, other: "one_user" if one.user_id == other.user_id else None,
+        lambda one, other: "named_opponent" if one.filters.opponent_id or other.filters.opponent_id else None,
     ],
     ids=["named opponent", "same user"],
 )
-def test_it_fails_if_an_arranged_game_is_rated(monkeypatch, is_rated):
-    monkeypatch.setattr("gamecore.arena.lobby.matching._is_rated", lambda *offers: bool(is_rated(*offers)))
+def test_it_fails_if_an_arranged_game_is_rated(monkeypatch, how_arranged):
+    monkeypatch.setattr("gamecore.arena.lobby.matching._how_arranged", how_arranged)
     assert_some_seed_fails(WRONG_RATINGS)
 
 
