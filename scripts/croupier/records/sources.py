@@ -60,8 +60,10 @@ def find_tournament(server: str, tournament_id: str) -> TournamentStandings:
 
 def game_ids_of(tournament: TournamentStandings, *, running: bool = True) -> list[str]:
     """Those that have started, but for the voided."""
-    games = (game for row in tournament.standings for game in row.games if running or game.status != "RUNNING")
-    return list(dict.fromkeys(str(game.game_id) for game in games if game.game_id))
+    ids = [game.game_id for row in tournament.standings for game in row.games if running or game.status != "RUNNING"]
+    if tournament.bracket:
+        ids += (game.game_id for game in tournament.bracket.set_aside if running or game.status != "RUNNING")
+    return list(dict.fromkeys(str(game_id) for game_id in ids if game_id))
 
 
 def game_on_server(source: str, server: str) -> ServedGame | None:

@@ -3,6 +3,7 @@
 import pytest
 
 from croupier.records.master_seeds import check_against_tournament
+from croupier.records.sources import game_ids_of
 from gamecore.arena.refusals import BadTournament
 from gamecore.arena.tournaments.director import HandIns, SeedsFrom
 from gamecore.arena.tournaments.model import KNOCKOUT, NO_CLOSE
@@ -36,6 +37,17 @@ def test_a_bot_waits_for_its_next_tie_and_is_sent_away_when_it_is_out(world):
     with_a_bye.call("Resign")
     assert ranks(world) == [(1, "cat"), (2, "ann"), (3, "bob")]
     assert (get(world, "tournament")["Final"], result_of_joining(cat)) == (True, "NO_GAMES_LEFT")
+
+
+def test_an_export_takes_a_game_that_is_set_aside_once_it_has_ended(local):
+    ann, bob, cat, dan = knockout(local)
+    first, second = beats(ann, dan), beats(bob, cat)
+    _, seat = join(ann), join(bob)
+    final = seat.state["GameId"]
+    local.arena.director.void("cup", first)
+    assert game_ids_of(standings_of(local.arena, "cup"), running=False) == [str(second)]
+    seat.call("Resign")
+    assert game_ids_of(standings_of(local.arena, "cup"), running=False) == [str(second), str(final)]
 
 
 @pytest.mark.parametrize("is_overturned", [False, True])
@@ -89,6 +101,7 @@ def test_a_final_of_hand_ins_plays_new_versions_and_every_game_can_be_verified(l
 
     records = [arena.spectators.record(each.game_id) for each in arena.listings.ended(None, 99)[0]]
     records = {record.game_id: record for record in records if record.tournament_id == "Final"}
+    assert sorted(map(int, game_ids_of(final))) == sorted(each for each in records if not records[each].voided)
     for record in records.values():
         check_against_tournament(record, final)
     games = [records[game.game_id] for game in final.bracket.ties[-1].games]

@@ -48,6 +48,7 @@ class Tie(PascalModel):
 
 
 class SetAsideGame(PascalModel):
+    status: Literal["RUNNING", "PLAYED"]
     game_id: int
     teams: list[int]
     """Their Numbers."""
@@ -95,7 +96,12 @@ def bracket_of(tournament: Tournament, teams: Sequence[Progress], now: int) -> B
         for tie in ties
     ]
     set_aside = [
-        SetAsideGame(game_id=fixture.game_id, teams=[own.team, fixture.opponent], number=fixture.number)
+        SetAsideGame(
+            status="RUNNING" if fixture.points is None else "PLAYED",
+            game_id=fixture.game_id,
+            teams=[own.team, fixture.opponent],
+            number=fixture.number,
+        )
         for own in teams
         for fixture in own.fixtures
         if own.team < fixture.opponent and fixture.game_id not in counted
