@@ -61,11 +61,9 @@ def test_each_student_keeps_the_rosters_columns_and_gets_the_teams_results(playe
 def test_students_details_are_never_stored(played):
     def stored():
         with closing(sqlite3.connect(DEFAULT_DATA / DATABASE)) as database:
-            tables = [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-            cells = [cell for table in tables for row in database.execute(f"SELECT * FROM {table}") for cell in row]
-        return " ".join(
-            zlib.decompress(c[1:], -12).decode() if isinstance(c, bytes) and c[:1] == b"\2" else str(c) for c in cells
-        )
+            assert list(database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")) == [("items",)]
+            rows = list(database.execute("SELECT pk, sk, version, keep_until, data FROM items"))
+        return " ".join(f"{others} {zlib.decompress(data[1:], -12).decode()}" for *others, data in rows)
 
     admin("invite", "--roster", "class.csv")
     before = stored()
