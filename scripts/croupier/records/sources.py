@@ -9,7 +9,8 @@ from typing import NamedTuple
 from croupier.http_client import http_client
 from croupier.server_url import clean_url
 from gamecore.errors import CroupierError
-from gamecore.protocols.public.tournaments import TournamentStandings
+from gamecore.protocols.public.brackets import SetAsideGame
+from gamecore.protocols.public.tournaments import PairingGame, TournamentStandings
 from gamecore.referee.record import Record
 
 from .fetching import fetch_bot_records, fetch_record, fetch_tournament
@@ -60,10 +61,11 @@ def find_tournament(server: str, tournament_id: str) -> TournamentStandings:
 
 def game_ids_of(tournament: TournamentStandings, *, running: bool = True) -> list[str]:
     """Those that have started, but for the voided."""
-    ids = [game.game_id for row in tournament.standings for game in row.games if running or game.status != "RUNNING"]
+    games: list[PairingGame | SetAsideGame] = [game for row in tournament.standings for game in row.games]
     if tournament.bracket:
-        ids += (game.game_id for game in tournament.bracket.set_aside if running or game.status != "RUNNING")
-    return list(dict.fromkeys(str(game_id) for game_id in ids if game_id))
+        games += tournament.bracket.set_aside
+    ids = (str(game.game_id) for game in games if game.game_id and (running or game.status != "RUNNING"))
+    return list(dict.fromkeys(ids))
 
 
 def game_on_server(source: str, server: str) -> ServedGame | None:

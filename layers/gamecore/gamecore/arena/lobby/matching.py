@@ -106,10 +106,11 @@ class Matching:
         seats = [other.seat if isinstance(other, Offer) else Seat(other.name, "house")]
         seats.insert(index, offer.seat)
         seats = [replace(seat, bank_ms=bank_ms) for seat in seats]
-        between_bots, arranged = False, None
+        rated, arranged = False, None
         if isinstance(other, Offer) and offer.bot_id and other.bot_id:
-            between_bots, arranged = True, _how_arranged(offer, other)
-        rated, tournament_id = between_bots and not arranged, Ticket.of(offer).tournament_id
+            arranged = _how_arranged(offer, other)
+            rated = not arranged
+        tournament_id = Ticket.of(offer).tournament_id
         terms = Terms(style.move_time_ms, style.id, style.stake, style.prize, rated, tournament_id, arranged)
         rules = GAMES[style.game].rules_of(style.rules)
         game = self._games.begin(game_id, style.game, rules, terms, seats, has_timer=bool(attempts.game_id))

@@ -34,7 +34,7 @@ class Spectators:
     def record(self, game_id: int, moves_from: int = 0) -> Record:
         """With as many of an ended game's moves as one reply holds."""
         game = self._deadlines.current(game_id).value
-        tournament = self._tournament_of(game)
+        tournament = self._tournament(game.terms.tournament_id)
         record = self._ended_record(game, tournament, moves_from) if game.ending else record_of(game, ())
         return record.model_copy(update=_team_fields(Listing.of(game), tournament))
 
@@ -50,7 +50,7 @@ class Spectators:
         game = self._deadlines.current(game_id).value
         if not game.ending:
             raise StillRunning("That game is still running, and has no frames until it ends. Its record has the table.")
-        sealed = self._is_sealed(self._tournament_of(game))
+        sealed = self._is_sealed(self._tournament(game.terms.tournament_id))
         steps, total = self._games.history(game).steps(first, FRAMES_WITH_ODDS if with_odds else FRAMES_PER_PAGE)
         return frames_of(game, steps, first, total, sealed=sealed, with_odds=with_odds)
 
@@ -65,12 +65,12 @@ class Spectators:
     def _listed(self, listings: list[Listing], after: str | None) -> tuple[list[ListedGame], str | None]:
         """Each tournament is read once, however many of the games are its."""
         ids = {listing.tournament_id for listing in listings}
-        tournaments = {each: self._tournaments.get(each) if each else None for each in ids}
+        tournaments = {each: self._tournament(each) for each in ids}
         fields = (summary_fields(each) | _team_fields(each, tournaments[each.tournament_id]) for each in listings)
         return list(map(ListedGame.model_validate, fields)), after
 
-    def _tournament_of(self, game: Game) -> Tournament | None:
-        return self._tournaments.get(game.terms.tournament_id) if game.terms.tournament_id else None
+    def _tournament(self, tournament_id: str | None) -> Tournament | None:
+        return self._tournaments.get(tournament_id) if tournament_id else None
 
     def _is_sealed(self, tournament: Tournament | None) -> bool:
         """Until a tournament closes, its seeds and what was never shown are kept from the players' rivals."""
