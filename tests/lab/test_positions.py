@@ -97,6 +97,7 @@ def test_its_views_are_those_that_a_bot_gets_in_a_game_of_that_seed(game, tmp_pa
     while position.movers:
         seat = min(position.movers)
         sent, move = by_seat[seat].pop(0)
+        sent = json.loads(json.dumps(sent).replace('"team', '"player_'))
         assert position.view(seat).model_dump(by_alias=False, exclude=stand_ins) == {
             name: value for name, value in sent.items() if name not in stand_ins
         }

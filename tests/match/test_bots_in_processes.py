@@ -255,7 +255,7 @@ def move(view): return show(view) or decide(view)
         match = house_match(write_bot(source + hook, game, f"{name}.py"), PRACTISE, style_id)
         assert not play_game(match, False, 1).result.incidents
     views = [json.loads(line) for line in Path("spared.txt").read_text().splitlines()]
-    assert views == [json.loads(line) for line in Path("told.txt").read_text().splitlines()]
+    assert views == [json.loads(line) for line in Path("told.txt").read_text().replace("told", "spared").splitlines()]
     assert [view["MoveNumber"] for view in views] == list(range(1, len(views) + 1))
 
 

@@ -30,6 +30,8 @@ def test_an_unknown_name_gets_the_choices(site):
         ("__init__.py", "type_id=", "type_id=3 + 0 * ", "must be 1000 or more"),
         ("__init__.py", "free_style=", "free_style=1 + ", "with no stake"),
         ("__init__.py", "package=", "seat_counts=range(3, 5), package=", "must include 2"),
+        ("__init__.py", "package=", "seat_counts=range(2, 5), package=", "must be a TableState"),
+        ("__init__.py", "package=", "table_type_id=103, package=", "must be 1000 or more"),
         ("state.py", "HIGHEST_CARD = 10", "HIGHEST_CARD = = 10", "SyntaxError"),
         ("state.py", "def without", "def other", "does not implement without"),
         ("wire.py", "card: int", "card: 'Absent'", "Absent"),

@@ -162,7 +162,8 @@ def test_the_example_reaches_the_fault(site, name):
 
 
 def test_a_fault_at_one_seat_count_is_found_however_few_games_are_asked_for(site, name):
-    install_game(site, name, [SHORT_GAMES, ("__init__.py", "package=", "seat_counts=range(2, 4), package=")])
+    as_table = [("wire.py", "import GameState", "import TableState"), ("wire.py", "(GameState)", "(TableState)")]
+    install_game(site, name, [SHORT_GAMES, *as_table, ("__init__.py", "package=", "seat_counts=range(2, 4), package=")])
     assert "not for 3 seats" in try_promise(Trial(GAMES[name], range(1)), WORDS[rules.outcomes_rank_every_seat])
 
 

@@ -10,8 +10,8 @@ SEED = "5e" * 32
 DEALER, BIG_BLIND = 0, 1  # In the first deal.
 
 
-def holdem(stacks=(1000, 1000), betting="standard", seed=SEED, **rules):
-    return Holdem.deal(HoldemRules(betting=betting, **rules), seed, 1, tuple(stacks))
+def holdem(stacks=(1000, 1000), betting="standard", seed=SEED, number=1, **rules):
+    return Holdem.deal(HoldemRules(betting=betting, **rules), seed, number, tuple(stacks))
 
 
 def play(state, *moves):
@@ -21,7 +21,8 @@ def play(state, *moves):
     return state
 
 
-def fix_cards(monkeypatch, first_hand, second_hand, board):
-    """Every deal gets these cards, each argument written like "AS KD"."""
-    cards = DealCards((tuple(first_hand.split()), tuple(second_hand.split())), tuple(board.split()))
-    monkeypatch.setattr(hands, "deal_cards", lambda seed, deal_number: cards)
+def fix_cards(monkeypatch, *hands_and_board):
+    """Every deal gets these cards: each seat's and then the board, written like "AS KD"."""
+    *held, board = (tuple(cards.split()) for cards in hands_and_board)
+    cards = DealCards(tuple(held), board)
+    monkeypatch.setattr(hands, "deal_cards", lambda seed, deal_number, seats=2: cards)

@@ -2,6 +2,8 @@
 
 from dataclasses import fields
 
+from gamecore.kit.game_wire import TableState, named_seats
+
 COMMON = {
     "game_id": 7,
     "game_status": "RUNNING",
@@ -17,7 +19,10 @@ COMMON = {
 
 
 def state_of(wire, view):
-    return wire.state.model_validate(COMMON | {field.name: getattr(view, field.name) for field in fields(view)})
+    own = {field.name: getattr(view, field.name) for field in fields(view)}
+    if issubclass(wire.state, TableState):
+        own["seats"] = named_seats(view, ("ann", "bob", "cy", "di", "ed", "flo"))
+    return wire.state.model_validate(COMMON | own)
 
 
 def own_fields(wire, view):

@@ -173,10 +173,14 @@ def _require_whole(name: str, spec: GameSpec, others: list[GameSpec]) -> None:
 
 
 def _require_parts(spec: GameSpec) -> None:
+    from .kit.game_wire import TableState
+
     if unwritten := spec.state_type.__abstractmethods__ | spec.wire.move.__abstractmethods__:
         raise _Unfit(f"it does not implement {', '.join(sorted(unwritten))}")
     if 2 not in spec.seat_counts:
         raise _Unfit("its seat_counts must include 2")
+    if len(spec.seat_counts) > 1 and not issubclass(spec.wire.state, TableState):
+        raise _Unfit("its seat_counts go beyond 2, so its wire's state must be a TableState")
     for model in spec.wire.state, spec.wire.move, spec.wire.spectator_view:
         model.model_rebuild()
     for bot in "practise", "competition":
@@ -195,10 +199,10 @@ def _require_own_ids(spec: GameSpec, others: list[GameSpec]) -> None:
         raise _Unfit(f"styles.toml: {error}") from None
     if spec.free_style not in styles or styles[spec.free_style].stake:
         raise _Unfit("its free_style must be one of its styles, with no stake")
-    if min(spec.type_id, *styles) < FIRST_OWN_ID:
+    if min(*spec.type_ids, *styles) < FIRST_OWN_ID:
         raise _Unfit(f"its type_id and its styles' ids must be {FIRST_OWN_ID} or more")
     for other in others:
-        if other.type_id == spec.type_id:
-            raise _Unfit(f"{other.name} has the same type_id, {spec.type_id}")
+        if shared_types := set(other.type_ids) & set(spec.type_ids):
+            raise _Unfit(f"{other.name} has the same type_id, {min(shared_types)}")
         if shared := other.style_ids & spec.style_ids:
             raise _Unfit(f"{other.name} also has a style {min(shared)}")

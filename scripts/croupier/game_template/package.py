@@ -79,7 +79,7 @@ def _require_free(name: str) -> None:
 def _first_free_id(name: str) -> int:
     """From the name, so that games written by strangers are unlikely to clash."""
     first = FIRST_OWN_ID + _IDS_PER_GAME * (zlib.crc32(name.encode()) % 99_900)
-    taken = {*default_styles(), *(spec.type_id for spec in GAMES.values())}
+    taken = {*default_styles(), *(type_id for spec in GAMES.values() for type_id in spec.type_ids)}
     while taken.intersection(range(first, first + _IDS_PER_GAME)):
         first += _IDS_PER_GAME
     return first

@@ -9,7 +9,7 @@ from random import Random, randbytes
 from typing import Any, SupportsIndex
 
 from gamecore.catalog import GAMES, NoSuchGame, game_named
-from gamecore.kit.game_wire import GameState
+from gamecore.kit.game_wire import GameState, TableState
 from gamecore.kit.lab import Imagined, Lab
 from gamecore.kit.rules import checked_rules
 from gamecore.kit.spec import GameSpec
@@ -31,11 +31,15 @@ def lab_of(spec: GameSpec) -> Lab:
     return spec.lab
 
 
-def rules_from(spec: GameSpec, given: Mapping[str, Any]) -> Any:
-    """The free style's, but for those given."""
-    if not given:
-        return _free_rules(spec)
-    return checked_rules(spec.name, spec.state_type.rules_type, {**spec.styles[spec.free_style].rules, **given})
+def rules_from(spec: GameSpec, given: Mapping[str, Any], seats: int) -> Any:
+    """Those of the free style for so many seats, but for those given. Raises ValueError."""
+    if isinstance(seats, bool) or not isinstance(seats, SupportsIndex):
+        raise ValueError(f"seats is a whole number, not {seats!r:.80}.")
+    rules = _free_rules(spec, seats)
+    if given:
+        rules = checked_rules(spec.name, spec.state_type.rules_type, {**spec.free_style_for(seats).rules, **given})
+    spec.require_seats(rules, seats)
+    return rules
 
 
 def seed_from(seed: int | str | None) -> str:
@@ -53,7 +57,10 @@ def imagined_from(view: GameState, rules: Mapping[str, Any], luck: Random) -> Im
     spec = spec_of_view(type(view))
     if view.end_reason not in (None, "FINISHED") or view.game_status.endswith("TIMEOUT"):
         raise ValueError(f"This view's game was cut short ({view.end_reason or 'TIMEOUT'}), so no position gives it.")
-    return lab_of(spec).imagine(view, rules_from(spec, rules), luck)
+    seats = len(view.seats) if isinstance(view, TableState) else 2
+    if not seats:
+        raise ValueError("This view has no Seats. It needs a server of this version of Croupier, or a later one.")
+    return lab_of(spec).imagine(view, rules_from(spec, rules, seats), luck)
 
 
 @cache
@@ -66,5 +73,5 @@ def spec_of_view(kind: type) -> GameSpec:
 
 
 @cache
-def _free_rules(spec: GameSpec) -> Any:
-    return spec.rules_of(spec.styles[spec.free_style].rules)
+def _free_rules(spec: GameSpec, seats: int) -> Any:
+    return spec.rules_of(spec.free_style_for(seats).rules)

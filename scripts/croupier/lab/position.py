@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from gamecore.kit.chance import seed_hash
-from gamecore.kit.game_wire import BOT_SEATS, GameState, WireMove
+from gamecore.kit.game_wire import GameState, TableState, WireMove
 from gamecore.kit.luck import luck_from
 from gamecore.kit.moves import MovesWithAmounts
 from gamecore.kit.seat_view import STAND_INS, seat_view
@@ -28,6 +28,7 @@ class Position:
     _state: AnyState = field(repr=False)
     _move_numbers: tuple[int, ...] = field(repr=False)
     _stand_ins: Mapping[str, Any] = field(repr=False, compare=False)
+    _ids: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def movers(self) -> frozenset[int]:
@@ -43,7 +44,7 @@ class Position:
     def view(self, seat: int) -> Any:
         """What that seat's bot would be given."""
         self._require_seat(seat)
-        return seat_view(spec_named(self.game), self._state, seat, self._move_numbers[seat], self._stand_ins)
+        return seat_view(spec_named(self.game), self._state, seat, self._move_numbers[seat], self._stand_ins, self._ids)
 
     def legal_moves(self, seat: int) -> list[Any]:
         """Empty unless the seat may move. Where a bet can have many sizes, only the usual ones."""
@@ -61,18 +62,18 @@ class Position:
             raise TypeError(f"A move in {self.game} is a {spec.class_prefix}Move, not a {type(move).__name__}.")
         state, numbers = past_interludes(self._state.after(seat, move.to_move())), list(self._move_numbers)
         numbers[seat] += 1
-        return Position(self.game, self.seat, state, tuple(numbers), self._stand_ins)
+        return Position(self.game, self.seat, state, tuple(numbers), self._stand_ins, self._ids)
 
     def _require_seat(self, seat: int) -> None:
         if seat not in range(len(self._move_numbers)):
             raise ValueError(f"A seat is a number from 0 to {len(self._move_numbers) - 1}, not {seat!r:.80}.")
 
 
-def new_game(game: str, /, seed: int | str | None = None, **rules: Any) -> Position:
-    """The start of a game, under the rules of its free style but for those given."""
+def new_game(game: str, /, seed: int | str | None = None, *, seats: int = 2, **rules: Any) -> Position:
+    """The start of a game, under the rules of its free style for so many seats but for those given."""
     spec, whole_seed = spec_named(game), seed_from(seed)
-    state = past_interludes(spec.state_type.start(rules_from(spec, rules), whole_seed, BOT_SEATS))
-    return Position(spec.name, None, state, (1,) * BOT_SEATS, {**STAND_INS, "seed_hash": seed_hash(whole_seed)})
+    state = past_interludes(spec.state_type.start(rules_from(spec, rules, seats), whole_seed, seats))
+    return Position(spec.name, None, state, (1,) * seats, {**STAND_INS, "seed_hash": seed_hash(whole_seed)})
 
 
 def imagine(view: GameState, rng: Random | None = None, **rules: Any) -> Position:
@@ -82,7 +83,8 @@ def imagine(view: GameState, rng: Random | None = None, **rules: Any) -> Positio
     """
     state, seat, seats = imagined_from(view, rules, luck_from(rng))
     stand_ins = {name: getattr(view, name) for name in STAND_INS}
-    return Position(state.game, seat, past_interludes(state), (view.move_number,) * seats, stand_ins)
+    ids = tuple(each.id for each in view.seats) if isinstance(view, TableState) else ()
+    return Position(state.game, seat, past_interludes(state), (view.move_number,) * seats, stand_ins, ids)
 
 
 @lru_cache(4096)

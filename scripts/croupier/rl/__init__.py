@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 __all__ = ["bot", "env"]
 
 
-def env(game: str, /, **rules: Any) -> "Environment":
-    """A PettingZoo AEC environment, under the rules of the game's free style but for those given."""
+def env(game: str, /, *, seats: int = 2, **rules: Any) -> "Environment":
+    """A PettingZoo AEC environment, under the rules of the game's free style for so many seats but for those given."""
     spec = spec_named(game)
     if not find_spec("pettingzoo"):
         raise ImportError('croupier.rl.env needs PettingZoo. In Croupier\'s folder, run: pip install ".[rl]"')
     from .environment import Environment
 
-    return Environment(spec.name, rules_from(spec, rules))
+    return Environment(spec.name, rules_from(spec, rules, seats), seats)
 
 
 def bot(game: str, policy: "Callable[[Observation], SupportsIndex]") -> Callable[[GameState], Any]:

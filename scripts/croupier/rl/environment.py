@@ -8,7 +8,6 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from gamecore.kit.game_wire import BOT_SEATS
 from gamecore.kit.state import AnyState, Move, past_interludes
 
 from ..lab.games import lab_of, seed_from, spec_named
@@ -23,11 +22,11 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo has no types.
     It keeps its game's name, and no module, so that it can be copied and pickled.
     """
 
-    def __init__(self, game: str, rules: Any) -> None:
+    def __init__(self, game: str, rules: Any, seats: int) -> None:
         super().__init__()
         self.metadata = {"name": f"croupier_{game}", "render_modes": [], "is_parallelizable": False}
         self.render_mode = None
-        self.possible_agents = [f"player_{seat}" for seat in range(BOT_SEATS)]
+        self.possible_agents = [f"player_{seat}" for seat in range(seats)]
         self._game, self._rules, self._luck = game, rules, Random()
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.reset()

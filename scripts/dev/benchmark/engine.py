@@ -39,7 +39,7 @@ def _ours(random: Random, hands: int) -> int:
     moves = 0
     for _ in range(hands):
         state = Holdem.start(RULES, secrets.token_hex(32))
-        deal_cards(state.seed, state.deal_number)  # The rules alone would draw no cards for a hand that is folded.
+        deal_cards(state.seed, state.deal_number, 2)  # The rules alone would draw no cards for a hand that is folded.
         while (seat := state.mover) is not None:
             chips = _choose(random, *state.bet_sizes(seat))
             state = state.after(seat, HoldemMove(chips is None, chips))

@@ -4,6 +4,7 @@ from gamecore.catalog import GAMES
 from gamecore.kit.style_file import BadStyles, parse_styles
 
 STYLE = '[[style]]\nid = 9\ngame = "holdem"\n'
+DICE = STYLE.replace("holdem", "liars_dice")
 
 
 def listed(bot, game_type):
@@ -73,7 +74,14 @@ def test_a_game_and_a_rules_value_may_be_typed_in_any_case():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (STYLE + "stake = 10\nprize = 21", r"style 9: the prize \(21\) may be at most twice the stake"),
+        (STYLE + "stake = 10\nprize = 21", r"style 9: the prize \(21\) may be at most all 2 stakes together \(20\)"),
+        (DICE + "seats = 5\nstake = 10\nprize = 51", r"the prize \(51\) may be at most all 5 stakes together \(50\)"),
+        (DICE + "seats = 7", "Liar's Dice takes 2 to 6 seats, not 7"),
+        (DICE + "seats = 1", "Liar's Dice takes 2 to 6 seats, not 1"),
+        (DICE + "seats = true", "'seats' can't be true or false"),
+        (STYLE.replace("holdem", "blackjack") + "seats = 3", "Blackjack takes 2 seats, not 3"),
+        (STYLE + "seats = 3", 'classic betting takes 2 seats, not 3; betting = "standard" takes 2 to 6'),
+        (STYLE + 'seats = 4\nrules = {betting = "standard", stack = 500000001}', "stack must be at most 500,000,000"),
         (STYLE + "stake = -1", "style 9: stake"),
         (STYLE + "stake = true", "'stake' can't be true or false"),
         (STYLE + "move_time = 5", "unknown key 'move_time'"),
@@ -92,9 +100,22 @@ def test_a_game_and_a_rules_value_may_be_typed_in_any_case():
         ("", "no styles found"),
         ("#" * 100_001, "at most 100,000 bytes"),
     ],
-    ids=range(18),
+    ids=range(25),
 )
 def test_a_bad_file_gets_one_line_that_names_the_cause(text, cause):
     with pytest.raises(BadStyles, match=cause) as error:
         parse_styles(text.encode(), GAMES)
     assert "\n" not in str(error.value)
+
+
+def test_larger_tables_are_listed_under_their_own_types(world):
+    world.load_styles(DICE + "seats = 3\nstake = 10")
+    bot, fields = world.register("ann"), ("GameStyleId", "GameType", "Seats", "Prize", "Parameter1", "Parameter2")
+
+    def listed(type_id):
+        styles = bot.call("GetListOfGameStyles", GameTypeId=type_id)["GameStyles"]
+        return [tuple(style[field] for field in fields) for style in styles]
+
+    assert listed(103) == [(24, 103, 6, 0, 2000, 60)]
+    assert listed(104) == [(9, 104, 3, 30, 5, 3), (54, 104, 4, 0, 5, 4)]
+    assert {style[2] for type_id in (3, 102) for style in listed(type_id)} == {2}

@@ -14,7 +14,7 @@ BET = START.after(0, BlackjackMove(10))
 
 def test_the_game_type_and_its_parameters():
     assert (SPEC.name, SPEC.type_id) == ("blackjack", 6)
-    assert WIRE.parameters(BlackjackRules(stack=500, packs=2)) == (500, 2)
+    assert WIRE.parameters(BlackjackRules(stack=500, packs=2), 2) == (500, 2)
 
 
 def test_every_field_of_the_state():

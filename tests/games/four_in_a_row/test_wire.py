@@ -11,7 +11,7 @@ BOARD = ["e"] * 54 + ["m", "c"]
 
 
 def test_the_game_type_and_its_parameters():
-    assert (SPEC.name, SPEC.type_id, WIRE.parameters(FourInARowRules())) == ("four_in_a_row", 101, (7, 8))
+    assert (SPEC.name, SPEC.type_id, WIRE.parameters(FourInARowRules(), 2)) == ("four_in_a_row", 101, (7, 8))
 
 
 @pytest.mark.parametrize(("seat", "color"), [(0, "cyan"), (1, "magenta")])

@@ -1,4 +1,5 @@
 import zlib
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -164,8 +165,9 @@ def test_a_fold_goes_straight_to_the_next_deal_and_shows_no_cards(seat_1_wins):
     state = play(holdem(), 10, 0, 50, "fold")
     assert (state.deal_number, state.movers, state.bets, state.stacks) == (2, {1}, (20, 10), (960, 1010))
     assert state.resume() is None
-    actions = ((0, True, False, 10), (0, False, False, 0), (1, False, False, 50), (1, True, True, 0))
-    assert state.view(0).previous_deal == (1, True, actions, BOARD[:3], ("KS", "KD"), HIDDEN, -20)
+    actions = ((0, True, False, 10, 0), (0, False, False, 0, 1), (1, False, False, 50, 1), (1, True, True, 0, 0))
+    assert state.view(0).previous_deal[:7] == (1, True, actions, BOARD[:3], ("KS", "KD"), HIDDEN, -20)
+    assert state.view(0).previous_deal[7:] == (0, (("KS", "KD"), HIDDEN), (True, False), (-20, 20))
     assert state.view(0).deal_actions == ()
     assert (state.view(1).is_dealer, state.view(1).previous_deal.net) == (True, 20)
 
@@ -246,7 +248,9 @@ def test_leaving_loses_and_leaves_the_chips_where_they_lie(gone, winner, moves):
     state = play(holdem(), *moves)
     ended = state.without(frozenset(gone))
     assert (ended.outcome, ended.movers, ended.resume()) == (WonBy(winner), set(), None)
-    assert ended.spectator_view(revealed=False) == state.spectator_view(revealed=False)
+    before, after = state.spectator_view(revealed=False), ended.spectator_view(revealed=False)
+    assert after.out == (0 in gone, 1 in gone)
+    assert replace(after, mover=before.mover, folded=before.folded, out=before.out) == before
 
 
 def test_the_board_comes_a_round_at_a_time(seat_1_wins):
@@ -288,7 +292,7 @@ def test_cards_come_from_the_stream_dealer_first():
 def test_a_long_deal_keeps_its_last_50_moves_and_still_pays_in_full():
     state = play(holdem(betting="classic"), 11, *[2] * 98, 3)
     actions = state.view(DEALER).deal_actions
-    assert (len(actions), actions[-1]) == (50, (0, False, False, 3))
+    assert (len(actions), actions[-1]) == (50, (0, False, False, 3, 1))
     assert play(state, "fold").previous.nets == (-119, 119)
 
 
@@ -302,7 +306,7 @@ def test_the_longest_state_and_a_showdown_leave_room_in_a_kilobyte():
 
     raised = raising_war(Holdem.start(HoldemRules(), luck.randbytes(32).hex()))
     showdown = play(raised, raised.bet_sizes(raised.mover).call, 0, 0, 0, 0, 0, 0)
-    long_stacks = Holdem.deal(showdown.rules, showdown.seed, 2, (1000, 1000), showdown.previous)
+    long_stacks = showdown.with_blinds(2, (1000, 1000), showdown.seating)
     states, adapter = [raising_war(long_stacks), showdown], TypeAdapter(list[Holdem])
     stored = adapter.dump_json(states, exclude_defaults=True)
     assert adapter.validate_json(stored) == states

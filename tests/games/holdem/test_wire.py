@@ -6,6 +6,7 @@ from gamecore.games.holdem import SPEC
 from gamecore.games.holdem.betting import HoldemMove
 from gamecore.games.holdem.rules import HoldemRules
 from gamecore.games.holdem.wire import WIRE
+from gamecore.kit.game_wire import named_seats
 from gamecore.kit.wire import Unreadable, read
 from tests.support.holdem import fix_cards, holdem, play
 
@@ -32,15 +33,25 @@ def state(monkeypatch):
 
 def test_the_state_has_exactly_the_published_fields(state):
     view = state.view(1)
-    sent = WIRE.state.model_validate(COMMON | {field.name: getattr(view, field.name) for field in fields(view)})
+    own = {field.name: getattr(view, field.name) for field in fields(view)}
+    sent = WIRE.state.model_validate(COMMON | own | {"seats": named_seats(view, ("rival", "me"))})
+    facts = {"Folded": False, "Out": False, "Bankroll": None}
     assert sent.model_dump(mode="json") == COMMON | {
+        "Seat": 1,
+        "Rank": None,
+        "Seats": [
+            {"Id": "rival", "Stack": 920, "RoundBetTotal": 50, "DealBetTotal": 70, "Hand": HIDDEN, **facts},
+            {"Id": "me", "Stack": 990, "RoundBetTotal": 0, "DealBetTotal": 20, "Hand": ["AS", "AD"], **facts},
+        ],
+        "Mover": 1,
+        "Dealer": 1,
         "BigBlind": 20,
         "BoardCards": ["2C", "7D", "9H"],
         "CallSize": 50,
         "DealActions": [
-            {"Round": 0, "IsPlayer": True, "Fold": False, "BetSize": 10},
-            {"Round": 0, "IsPlayer": False, "Fold": False, "BetSize": 0},
-            {"Round": 1, "IsPlayer": False, "Fold": False, "BetSize": 50},
+            {"Round": 0, "IsPlayer": True, "Fold": False, "BetSize": 10, "Seat": 1},
+            {"Round": 0, "IsPlayer": False, "Fold": False, "BetSize": 0, "Seat": 0},
+            {"Round": 1, "IsPlayer": False, "Fold": False, "BetSize": 50, "Seat": 0},
         ],
         "DealCount": 10,
         "DealNumber": 2,
@@ -59,11 +70,15 @@ def test_the_state_has_exactly_the_published_fields(state):
         "PreviousDeal": {
             "DealNumber": 1,
             "IsDealer": False,
-            "Actions": [{"Round": 0, "IsPlayer": False, "Fold": True, "BetSize": 0}],
+            "Actions": [{"Round": 0, "IsPlayer": False, "Fold": True, "BetSize": 0, "Seat": 0}],
             "BoardCards": [],
             "PlayerHand": ["AS", "AD"],
             "OpponentHand": HIDDEN,
             "Net": 10,
+            "Dealer": 0,
+            "Hands": [HIDDEN, ["AS", "AD"]],
+            "Folded": [True, False],
+            "Nets": [-10, 10],
         },
         "Round": 1,
         "SmallBlind": 10,
@@ -81,6 +96,7 @@ def test_the_table_has_exactly_the_published_fields(state):
         "Actions": [{"Round": 0, "Seat": 0, "Fold": True, "BetSize": 0}],
         "Showdown": False,
         "Nets": [-10, 10],
+        "Folded": [True, False],
     }
     assert WIRE.deal.model_validate(table.previous).model_dump(mode="json") == previous
     assert WIRE.spectator_view.model_validate(table).model_dump(mode="json") == {
@@ -100,6 +116,9 @@ def test_the_table_has_exactly_the_published_fields(state):
             {"Round": 1, "Seat": 0, "Fold": False, "BetSize": 50},
         ],
         "Previous": previous,
+        "Mover": 1,
+        "Folded": [False, False],
+        "Out": [False, False],
     }
 
 
@@ -138,4 +157,4 @@ def test_a_move_is_written_as_it_is_read(move):
 
 
 def test_the_parameters_are_the_stack_and_the_deals():
-    assert (SPEC.type_id, WIRE.parameters(HoldemRules(stack=500, deals=30))) == (3, (500, 30))
+    assert (SPEC.type_id, WIRE.parameters(HoldemRules(stack=500, deals=30), 2)) == (3, (500, 30))

@@ -14,11 +14,16 @@ SECOND_ROUND = START.after(0, LiarsDiceMove(2, 3)).after(1, CHALLENGE).after(1, 
 
 
 def test_the_game_type_and_its_parameters():
-    assert (SPEC.name, SPEC.type_id, WIRE.parameters(LiarsDiceRules(3))) == ("liars_dice", 102, (3, 2))
+    assert (SPEC.name, SPEC.type_id, WIRE.parameters(LiarsDiceRules(3), 2)) == ("liars_dice", 102, (3, 2))
 
 
 def test_the_opening_state():
     assert own_fields(WIRE, LiarsDice.start(LiarsDiceRules(2, ones_wild=True), "00" * 32).view(0)) == {
+        "Seat": 0,
+        "Rank": None,
+        "Seats": [{"Id": "ann", "DiceCount": 2}, {"Id": "bob", "DiceCount": 2}],
+        "Mover": 0,
+        "EndedRounds": [],
         "RoundNumber": 1,
         "Dice": [4, 5],
         "OpponentDiceCount": 2,
@@ -30,20 +35,32 @@ def test_the_opening_state():
 
 @pytest.mark.parametrize("seat", [0, 1])
 def test_each_seat_sees_the_game_from_its_own_side(seat):
+    first_round = {
+        "Dice": FIRST_DICE[seat],
+        "OpponentDice": FIRST_DICE[1 - seat],
+        "BidCount": 2,
+        "BidDie": 3,
+        "PlayerChallenged": seat == 1,
+        "PlayerLost": seat == 1,
+        "RoundNumber": 1,
+        "Seat": 0,
+        "Challenger": 1,
+        "Loser": 1,
+        "AllDice": FIRST_DICE,
+        "Bids": [{"IsPlayer": seat == 0, "BidCount": 2, "BidDie": 3, "Seat": 0}],
+    }
     assert own_fields(WIRE, SECOND_ROUND.view(seat)) == {
+        "Seat": seat,
+        "Rank": None,
+        "Seats": [{"Id": "ann", "DiceCount": 5}, {"Id": "bob", "DiceCount": 4}],
+        "Mover": 0,
         "RoundNumber": 2,
         "Dice": SECOND_DICE[seat],
         "OpponentDiceCount": len(SECOND_DICE[1 - seat]),
         "OnesWild": False,
-        "Bids": [{"IsPlayer": seat == 1, "BidCount": 1, "BidDie": 6}],
-        "PreviousRound": {
-            "Dice": FIRST_DICE[seat],
-            "OpponentDice": FIRST_DICE[1 - seat],
-            "BidCount": 2,
-            "BidDie": 3,
-            "PlayerChallenged": seat == 1,
-            "PlayerLost": seat == 1,
-        },
+        "Bids": [{"IsPlayer": seat == 1, "BidCount": 1, "BidDie": 6, "Seat": 1}],
+        "PreviousRound": first_round,
+        "EndedRounds": [first_round] if seat == 0 else [],
     }
 
 

@@ -40,11 +40,21 @@ def test_a_whole_game_is_played_and_settled(world):
 def test_the_first_state_has_every_field(world):
     dealer, _ = world.match(9)
     state = dealer.state
-    assert all(re.fullmatch("[2-9TJQKA][CDHS]", card) for card in state.pop("PlayerHand"))
+    hand, opponent = state.pop("PlayerHand"), ({"ann", "bob"} - {dealer.bot.id}).pop()
+    assert all(re.fullmatch("[2-9TJQKA][CDHS]", card) for card in hand)
     assert re.fullmatch("[0-9a-f]{64}", state.pop("SeedHash"))
     assert 0 < state.pop("GameId") < 2**31
-    assert state.pop("OpponentId") == ({"ann", "bob"} - {dealer.bot.id}).pop()
+    facts = {"Folded": False, "Out": False, "Bankroll": None}
     assert state == {
+        "OpponentId": opponent,
+        "Seat": 0,
+        "Rank": None,
+        "Seats": [
+            {"Id": dealer.bot.id, "Stack": 990, "RoundBetTotal": 10, "DealBetTotal": 10, "Hand": hand, **facts},
+            {"Id": opponent, "Stack": 980, "RoundBetTotal": 20, "DealBetTotal": 20, "Hand": ["XX", "XX"], **facts},
+        ],
+        "Mover": 0,
+        "Dealer": 0,
         "Bankroll": None,
         "BigBlind": 20,
         "BoardCards": [],

@@ -4,13 +4,14 @@ import hashlib
 import hmac
 import struct
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import count
+from functools import lru_cache, partial
+from itertools import chain, count
 from random import Random
 from typing import Any, TypeVar
 
 STREAM_VERSION = 1
 _WORD_VALUES = 2**32
+_words_of = struct.Struct(">8I").unpack
 
 T = TypeVar("T")
 
@@ -43,9 +44,7 @@ class Stream:
     """Each label gives an independent stream, so one deal can be derived without those before it."""
 
     def __init__(self, seed: str, label: str) -> None:
-        self._words: Iterator[int] = (
-            word for number in count() for word in struct.unpack(">8I", block(seed, label, number))
-        )
+        self._words: Iterator[int] = chain.from_iterable(map(_words_of, map(partial(block, seed, label), count())))
         self._shown = list(seed.shown.get(label, ())) if isinstance(seed, _ImaginedSeed) else []
 
     def below(self, bound: int) -> int:
@@ -62,8 +61,9 @@ class Stream:
         pile = list(items)
         if self._shown:
             return self._draw_around_shown(pile, how_many)
+        size, below = len(pile), self.below
         for place in range(how_many):
-            other = place + self.below(len(pile) - place)
+            other = place + below(size - place)
             pile[place], pile[other] = pile[other], pile[place]
         return tuple(pile[:how_many])
 

@@ -1,14 +1,15 @@
 """What each game adds to the bot API."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
+from pydantic import Field
+
+from .outcome import Ranks, winner_of
 from .state import Move
 from .wire import PascalModel, PascalRequest
-
-BOT_SEATS = 2  # The bot API has no larger table.
 
 GameStatus = Literal["RUNNING", "WON", "WON_BY_TIMEOUT", "LOST", "LOST_BY_TIMEOUT", "DRAWN"]
 EndReason = Literal["FINISHED", "TIMEOUT", "RESIGNED", "DISQUALIFIED", "VOID"]
@@ -39,6 +40,49 @@ class GameState(PascalModel):
     """SHA-256 of the seed that decides every card and die."""
 
 
+class TableSeat(PascalModel):
+    """What everyone may know of a seat. Each game adds its own facts."""
+
+    id: str
+    """The bot's."""
+
+
+class TableState(GameState):
+    """The state of a game that can have more than two seats.
+
+    Its view has `seat`, `opponent` (the seat that OpponentId names) and `seats`, each seat's facts without its id.
+    """
+
+    # An older server sends none of these.
+    seat: int = 0
+    """This seat's place in Seats, from 0."""
+    rank: int | None = None
+    """In a final state, this seat's place. 1 is first, and seats that tie share a rank."""
+    seats: list[Any] = Field(default_factory=list)
+    """A game narrows this to its own subclass of TableSeat."""
+
+
+class _NamedSeat(NamedTuple):
+    id: str
+    facts: Any
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.facts, name)
+
+
+def named_seats(view: Any, ids: Sequence[str]) -> tuple[object, ...]:
+    """For a TableState's `seats`."""
+    return tuple(map(_NamedSeat, ids, view.seats))
+
+
+def status_of(ranks: Ranks, seat: int, *, by_timeout: bool = False) -> GameStatus:
+    if ranks[seat] > 1:
+        return "LOST_BY_TIMEOUT" if by_timeout else "LOST"
+    if winner_of(ranks) is None:
+        return "DRAWN"
+    return "WON_BY_TIMEOUT" if by_timeout else "WON"
+
+
 class WireMove(PascalRequest):
     """Every field is optional: the rules say what a missing one means."""
 
@@ -56,7 +100,7 @@ class WireGame:
     move: type[WireMove]
     spectator_view: type[PascalModel]  # Validated from `State.spectator_view`.
     deal: type[PascalModel] | None = None  # Validated from that view's `previous`.
-    parameters: Callable[[Any], tuple[int, int]] = lambda rules: (0, 0)  # Parameter1 and Parameter2.
+    parameters: Callable[[Any, int], tuple[int, int]] = lambda rules, seats: (0, 0)  # Parameter1 and Parameter2.
     # For a bot's `on_deal_end`: the deals that a state shows to have ended, oldest first, each under its own number.
     ended_deals: Callable[[Any], Mapping[int, object]] = lambda state: {}
     score_in_words: Callable[[Any], str | None] = lambda state: None  # From a final state.

@@ -1,17 +1,17 @@
 """What a game's lab.py gives `croupier.imagine` and `croupier.rl`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
-from .game_wire import BOT_SEATS
+from .game_wire import TableState
 from .state import AnyState
 
 
 class Imagined(NamedTuple):
     state: AnyState
     seat: int  # The viewer's.
-    seats: int = BOT_SEATS
+    seats: int = 2
 
 
 class Lab(Protocol):
@@ -29,6 +29,13 @@ class Lab(Protocol):
 
     def observation(self, view: Any) -> Sequence[float]:
         """A `State.view` as numbers from 0 to 1. Its length may depend only on the seat count."""
+
+
+def order_of_going(view: TableState, out: Collection[int]) -> tuple[frozenset[int], ...]:
+    """For seats that were knocked out. A view doesn't show their order, except that a final one has its own rank."""
+    others = sorted(set(out) - {view.seat})
+    ahead = view.rank - 1 - (len(view.seats) - len(out)) if view.rank and view.seat in out else 0
+    return tuple(map(frozenset, filter(None, (others[ahead:], set(out) & {view.seat}, others[:ahead]))))
 
 
 def usual_amounts(least: int, between: Sequence[int], most: int) -> list[int | None]:

@@ -28,7 +28,8 @@ class Outcome:
 
 
 def ranks_by(merits: Sequence[Any]) -> Ranks:
-    return tuple(1 + sum(other > merit for other in merits) for merit in merits)
+    best_first = sorted(merits, reverse=True)
+    return tuple([1 + best_first.index(merit) for merit in merits])
 
 
 def winner_of(ranks: Ranks) -> int | None:

@@ -42,6 +42,7 @@ class GameSpec:
     package: str
     free_style: int  # Played unless another is asked for.
     seat_counts: range = range(2, 3)
+    table_type_id: int | None = None  # Lists styles of over two seats apart, so that no bot meets one by surprise.
     has_chance: bool = True  # Without it, two games with the same moves are one piece of evidence.
     match_games: int = 100  # As many as take seconds, even with housebot-competition in both seats.
     demo_rules: Mapping[str, Any] = field(default_factory=dict)  # For a game that is short enough to read.
@@ -50,6 +51,21 @@ class GameSpec:
     def class_prefix(self) -> str:
         """Starts the names of its classes in the `croupier` package and the OpenAPI file."""
         return self.name.title().replace("_", "")
+
+    @property
+    def type_ids(self) -> list[int]:
+        return [self.type_id] if self.table_type_id is None else [self.type_id, self.table_type_id]
+
+    def type_id_for(self, seats: int) -> int:
+        return self.type_ids[-1 if seats > 2 else 0]
+
+    def require_seats(self, rules: Any, seats: int) -> None:
+        """Raises ValueError, with the counts that it can take."""
+        counts = self.seat_counts
+        if seats not in counts:
+            taken = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+            raise ValueError(f"{self.title} takes {taken} seats, not {seats}")
+        self.state_type.require_seats(rules, seats)
 
     @cached_property
     def state_type(self) -> "type[AnyState]":
@@ -99,6 +115,11 @@ class GameSpec:
         from .style_file import parse_styles
 
         return {style.id: style for style in parse_styles(self.file("styles.toml").read_bytes(), {self.name: self})}
+
+    def free_style_for(self, seats: int) -> "Style":
+        """The free style or, for a larger table, the first free one that is larger too, if the game has one."""
+        larger = (style for style in self.styles.values() if seats > 2 and style.seats > 2 and not style.stake)
+        return next(larger, self.styles[self.free_style])
 
     def rules_of(self, values: Mapping[str, Any]) -> Any:
         """From values that have been checked, such as a style's."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
-from .outcome import Outcome
+from .outcome import Outcome, Ranks
 
 # Each game's move is a NamedTuple of plain values, so that it is stored as a short array.
 Move = tuple[int | str | bool | None, ...]
@@ -47,6 +47,10 @@ class State(ABC, Generic[RulesT, MoveT, ViewT]):
     @abstractmethod
     def start(cls, rules: RulesT, seed: str, seats: int = 2) -> Self: ...
 
+    @classmethod
+    def require_seats(cls, rules: RulesT, seats: int) -> None:
+        """Where some rules allow fewer seats than the game does, raises ValueError with the counts that they allow."""
+
     @property
     @abstractmethod
     def movers(self) -> frozenset[int]:
@@ -70,7 +74,14 @@ class State(ABC, Generic[RulesT, MoveT, ViewT]):
 
     @abstractmethod
     def without(self, seats: frozenset[int]) -> Self:
-        """These seats ran out of time or left, all at the same instant. It changes nothing in an ended game."""
+        """These seats ran out of time or left, all at the same instant. It changes nothing in an ended game.
+
+        If others play on, nothing that they do may change these seats' ranks.
+        """
+
+    def is_out(self, seat: int) -> bool:
+        """Whether the seat has left or been knocked out of a game that others may play on."""
+        return False
 
     def is_lost(self, seat: int) -> bool:
         """Whether the seat has as good as lost this running game. Leaving it early then denies nobody a rating."""
@@ -103,6 +114,13 @@ def past_interludes(state: AnyState) -> AnyState:
     while (following := state.resume()) is not None:
         state = following
     return state
+
+
+def ranks_if_all_left(state: AnyState, seats: int) -> Ranks:
+    """For the seats that have left already, these are final."""
+    outcome = state.without(frozenset(range(seats))).outcome
+    assert outcome, "A game that every seat has left must have an outcome."
+    return outcome.ranks
 
 
 def require_range(rule: str, value: int, low: int, high: int) -> None:

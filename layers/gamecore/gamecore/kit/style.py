@@ -1,4 +1,4 @@
-"""A game with its rules, its stake and its move time."""
+"""A game with its rules, its seats, its stake and its move time."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -15,3 +15,4 @@ class Style:
     prize: int
     move_time_ms: int
     rules: dict[str, Any]  # Every rule, defaults included.
+    seats: int = 2

@@ -26,6 +26,8 @@ class _Game(Protocol):
     @property
     def state_type(self) -> type[AnyState]: ...
 
+    def require_seats(self, rules: Any, seats: int) -> None: ...
+
 
 class _Entry(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
@@ -33,6 +35,7 @@ class _Entry(BaseModel):
     id: int = Field(ge=0, le=MAX_ID)
     game: str
     name: str | None = Field(None, max_length=60)
+    seats: int = 2
     stake: int = Field(0, ge=0, le=1_000_000_000)
     prize: int | None = Field(None, ge=0)
     move_time_ms: int = Field(10_000, ge=100, le=3_600_000)
@@ -84,14 +87,16 @@ def _style(written: dict[str, Any], games: Mapping[str, _Game]) -> Style:
     entry = _Entry.model_validate(written)
     if game is None:
         raise ValueError(f"game must be one of {', '.join(games)}, not {entry.game!r}")
-    prize = 2 * entry.stake if entry.prize is None else entry.prize
-    if prize > 2 * entry.stake:
-        raise ValueError(f"the prize ({prize}) may be at most twice the stake ({entry.stake})")
-    rules = asdict(checked_rules(game, games[game].state_type.rules_type, entry.rules))
+    rules = checked_rules(game, games[game].state_type.rules_type, entry.rules)
+    games[game].require_seats(rules, entry.seats)
+    stakes = entry.seats * entry.stake
+    prize = stakes if entry.prize is None else entry.prize
+    if prize > stakes:
+        raise ValueError(f"the prize ({prize}) may be at most all {entry.seats} stakes together ({stakes})")
     name = " ".join((entry.name or "").split()) or f"Style {entry.id}"
     if not name.isprintable():
         raise ValueError("the name has a character that can't be printed")
-    return Style(entry.id, game, name, entry.stake, prize, entry.move_time_ms, rules)
+    return Style(entry.id, game, name, entry.stake, prize, entry.move_time_ms, asdict(rules), entry.seats)
 
 
 def _reason(error: ValueError) -> str:

@@ -3,15 +3,17 @@
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 from operator import attrgetter
 from types import MappingProxyType
-from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import PlainSerializer
 
 from gamecore.clock import Clock
 from gamecore.kit.chance import seed_hash
-from gamecore.kit.state import AnyState, Move
+from gamecore.kit.copying import changed
+from gamecore.kit.state import AnyState, Move, ranks_if_all_left
 
 from .house import HouseMove, house_move
 from .stored_state import StoredState, UninstalledState
@@ -19,6 +21,8 @@ from .updates import Ending, Reason, SeatUpdate
 
 # A move that arrives this long after its published deadline still counts.
 GRACE_MS = 250
+# In one write. At a larger table the house can have the rest of a game to itself.
+MOST_HOUSE_MOVES = 32
 
 Kind = Literal["bot", "guest", "house"]
 
@@ -58,6 +62,7 @@ class Seat:
     acknowledged: int = 0
     has_secret: bool = False  # Of a guest who was named in advance.
     version: str | None = None  # Of a hand-in: its zip's SHA-256.
+    interrupted: bool = False  # Another's leaving ended the turn that it was thinking about, and it has yet to hear.
 
 
 Arranged = Literal["named_opponent", "one_user"]
@@ -94,7 +99,7 @@ class Game:
 
     @classmethod
     def start(cls, game_id: int, terms: Terms, seats: Sequence[Seat], state: AnyState, now: int) -> Self:
-        game = cls(game_id, terms, now, tuple(_changed(seat, since=now) for seat in seats), state)
+        game = cls(game_id, terms, now, tuple(changed(seat, since=now) for seat in seats), state)
         return game._advanced(state, now, ())
 
     @property
@@ -108,6 +113,28 @@ class Game:
     @property
     def move_count(self) -> int:
         return self.archived_moves + len(self.recent_moves)
+
+    @property
+    def awaits_house(self) -> bool:
+        return any(self.seats[index].kind == "house" for index in self.state.movers)
+
+    def forfeit_of(self, index: int) -> Forfeit | None:
+        return next((forfeit for forfeit in self.forfeits if index in forfeit.seats), None)
+
+    def is_out(self, index: int) -> bool:
+        return self.state.is_out(index) or self.forfeit_of(index) is not None
+
+    def ending_for(self, index: int) -> Ending | None:
+        """At a larger table, a bot that leaves is done at once, and a timeout is no other loser's reason."""
+        ending, seat = self.ending, self.seats[index]
+        if len(self.seats) == 2 or seat.kind != "bot":
+            return ending
+        if forfeit := self.forfeit_of(index):
+            ranks = ending.ranks if ending else ranks_if_all_left(self.state, len(self.seats))
+            return Ending(ranks, forfeit.reason, ending.at if ending else seat.since)
+        if ending and ending.ranks[index] > 1 and ending.reason in ("timeout", "resigned"):
+            return ending._replace(reason="finished")
+        return ending
 
     def deadline(self, index: int) -> int:
         seat = self.seats[index]
@@ -139,34 +166,53 @@ class Game:
         return self._advanced(self.state.after(index, played), now, moves, actor=index, actor_changes=own)
 
     def after_house_moves(self, clock: Clock, decide: HouseMove = house_move) -> Self:
+        """It may still be the house's turn afterwards."""
         game = self
-        while house := [index for index in game.state.movers if game.seats[index].kind == "house"]:
-            seat = game.seats[house[0]]
-            move = decide(seat.name, game.state, house[0], seat.moves + 1)
+        while game.awaits_house and game.move_count < self.move_count + self._most_house_moves:
+            index = min(index for index in game.state.movers if game.seats[index].kind == "house")
+            seat, before = game.seats[index], game
+            move = decide(seat.name, game.state, index, seat.moves + 1)
             now = clock.now()
-            game = game.after_move(house[0], move, now, now)
+            game = game.after_move(index, move, now, now)
+            if game._knocked_out_since(before):  # So that the bot is shown how.
+                break
         # The house never thinks on its opponent's clock.
         return self if game is self else game.with_clocks_restarted(clock.now())
+
+    @property
+    def _most_house_moves(self) -> float:
+        return MOST_HOUSE_MOVES if len(self.seats) > 2 else inf
+
+    def _knocked_out_since(self, before: Self) -> bool:
+        bots = (index for index, seat in enumerate(self.seats) if seat.kind == "bot")
+        return any(self.state.is_out(index) and not before.state.is_out(index) for index in bots)
 
     def after_timeout(self, now: int) -> Self:
         deadline = min(map(self.deadline, self.state.movers))
         late = frozenset(index for index in self.state.movers if self.deadline(index) == deadline)
         game = self.after_forfeit(late, "timeout", now)
-        return _changed(game, ending=game.ending._replace(at=deadline)) if game.ending else game
+        return changed(game, ending=game.ending._replace(at=deadline)) if game.ending else game
 
     def after_forfeit(self, seats: frozenset[int], reason: Reason, now: int) -> Self:
         forfeit = Forfeit(self.move_count, tuple(sorted(seats)), reason)
-        return _changed(self, forfeits=(*self.forfeits, forfeit))._advanced(
-            self.state.without(seats), now, self.recent_moves, reason=reason
-        )
+        before, after = self.state, self.state.without(seats)
+        game = changed(self, forfeits=(*self.forfeits, forfeit))._advanced(after, now, self.recent_moves, reason=reason)
+        if game.ending:
+            return game
+        for index in seats:
+            game = game.with_seat(index, since=now, interludes_due=0)
+        for index in before.movers - seats:
+            if _is_another_turn(before, game.state, index):
+                game = game.with_seat(index, since=now, interrupted=self.seats[index].kind == "bot")
+        return game._without_seen_interludes()
 
     def with_clocks_restarted(self, now: int) -> Self:
-        return _changed(self, seats=tuple(_changed(seat, since=now) for seat in self.seats))
+        return changed(self, seats=tuple(changed(seat, since=now) for seat in self.seats))
 
     def with_seat(self, index: int, **changes: object) -> Self:
         seats = list(self.seats)
-        seats[index] = _changed(seats[index], **changes)
-        return _changed(self, seats=tuple(seats))
+        seats[index] = changed(seats[index], **changes)
+        return changed(self, seats=tuple(seats))
 
     def _advanced(
         self,
@@ -186,6 +232,9 @@ class Game:
         seats = list(self.seats)
         for index, seat in enumerate(seats):
             new_turn = index == actor or (index in movers_before) != (index in movers)
+            has_left = bool(self.forfeits) and self.forfeit_of(index) is not None
+            if has_left and not (new_turn or outcome):
+                continue
             if not (new_turn or passed or outcome or self.state.view(index) != state.view(index)):
                 continue
             changes = {**actor_changes} if index == actor else {}
@@ -194,22 +243,24 @@ class Game:
                 changes["since"] = now
             if passed:
                 changes["extra_ms"] = changes.get("extra_ms", seat.extra_ms) + len(passed) * self.terms.move_time_ms
-                changes["interludes_due"] = seat.interludes_due + len(passed) if seat.kind == "bot" else 0
-            seats[index] = _changed(seat, **changes)
+                # A seat that is out need never poll again, so nothing is kept for it.
+                is_shown = seat.kind == "bot" and not (has_left or self.state.is_out(index))
+                changes["interludes_due"] = seat.interludes_due + len(passed) if is_shown else 0
+            seats[index] = changed(seat, **changes)
         ending = Ending(outcome.ranks, reason, now) if outcome else None
-        game = _changed(self, state=state, seats=tuple(seats), recent_moves=moves, ending=ending)
+        game = changed(self, state=state, seats=tuple(seats), recent_moves=moves, ending=ending)
         if passed:
             count = self.interludes_passed + len(passed)
-            game = _changed(game, interludes=(*self.interludes, *passed), interludes_passed=count)
+            game = changed(game, interludes=(*self.interludes, *passed), interludes_passed=count)
         return game._without_seen_interludes() if game.interludes else game
 
     def _without_seen_interludes(self) -> Self:
         surplus = self.interludes and len(self.interludes) - max([seat.interludes_due for seat in self.seats])
-        return _changed(self, interludes=self.interludes[surplus:]) if surplus else self
+        return changed(self, interludes=self.interludes[surplus:]) if surplus else self
 
     def update_for(self, index: int, now: int) -> SeatUpdate:
         """The game as it stands, passing over any interludes that the seat has yet to see."""
-        return self._update_of(index, self.state, self.ending, now)
+        return self._update_of(index, self.state, self.ending_for(index), now)
 
     def shown_to(self, index: int, now: int) -> tuple[Self, SeatUpdate]:
         """The next thing that the seat should see, and the game once it has. Where that needs no note, this game."""
@@ -218,20 +269,28 @@ class Game:
             update = self._update_of(index, self.interludes[-seat.interludes_due], None, now)
             return self.with_seat(index, interludes_due=seat.interludes_due - 1)._without_seen_interludes(), update
         update = self.update_for(index, now)
-        if self.ending:
+        if update.ending:
             return (self if seat.saw_end else self.with_seat(index, saw_end=True)), update
         return self.with_view_seen_by(index), update
 
     def with_view_seen_by(self, index: int) -> Self:
         """Note that the seat has the current view. A mover's polls return at once anyway, and a guest's never wait."""
         seat = self.seats[index]
-        if seat.seen == seat.changes or seat.kind != "bot" or index in self.state.movers:
+        if seat.interrupted:
+            return self.with_seat(index, interrupted=False).with_view_seen_by(index)
+        if self.last_seen_by(index) == seat.changes or seat.kind != "bot" or index in self.state.movers:
             return self
         return self.with_seat(index, seen=seat.changes)
 
+    def last_seen_by(self, index: int) -> int:
+        """A larger table notes only a seat's first sight: each move would otherwise cost a write for every seat."""
+        seat = self.seats[index]
+        return seat.changes if len(self.seats) > 2 and seat.seen >= 0 else seat.seen
+
     def has_news_for(self, index: int, seen: int) -> bool:
         seat = self.seats[index]
-        return bool(seat.changes > seen or seat.interludes_due or self.ending or index in self.state.movers)
+        is_done = self.ending or (self.forfeits and self.ending_for(index))
+        return bool(seat.changes > seen or seat.interludes_due or is_done or index in self.state.movers)
 
     def has_forgotten(self, index: int) -> bool:
         """A guest's ticket lapses when it leaves, or when every guest has left or read the result."""
@@ -261,17 +320,12 @@ class Game:
 
 
 _name_of = attrgetter("name")
-_new, _set = object.__new__, object.__setattr__
-_Part = TypeVar("_Part", bound=Seat | Game)
 
 
-def _changed(original: _Part, **changes: object) -> _Part:
-    """`dataclasses.replace` at a fifth of the cost, since each move makes several such copies."""
-    fields = original.__dict__ | changes
-    assert len(fields) == len(original.__dict__), "A change names no field."
-    copy = _new(type(original))
-    _set(copy, "__dict__", fields)
-    return copy
+def _is_another_turn(before: AnyState, after: AnyState, index: int) -> bool:
+    """Whether a move that was chosen in the one state could be illegal, or mean something else, in the other."""
+    one, other = (state.spectator_view(revealed=False).previous for state in (before, after))
+    return one != other or before.legal_moves(index) != after.legal_moves(index)
 
 
 def fingerprint(move: Move) -> int:

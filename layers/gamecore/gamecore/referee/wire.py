@@ -7,21 +7,21 @@ from typing import Any
 
 from gamecore.catalog import GAMES
 from gamecore.clock import timestamp
-from gamecore.kit.game_wire import GameState, GameStatus
+from gamecore.kit.game_wire import GameState, TableState, named_seats, status_of
 from gamecore.kit.state import Move
 from gamecore.kit.wire import read
 
 from .json_writer import NotPlain, json_writer
-from .updates import Ending, SeatUpdate
-
-_COMMON_FIELDS = tuple(GameState.model_fields)
+from .updates import SeatUpdate
 
 
 def game_state(update: SeatUpdate) -> Any:
     """An instance of that game's GameState."""
     fields = {name: getattr(update.view, name) for name in update.view.__dataclass_fields__}
-    fields.update(zip(_COMMON_FIELDS, _common_values(update), strict=True))
-    return GAMES[update.game].wire.state.model_validate(fields)
+    model = GAMES[update.game].wire.state
+    names, values_of = _common_fields(model)
+    fields.update(zip(names, values_of(update), strict=True))
+    return model.model_validate(fields)
 
 
 def game_state_json(update: SeatUpdate) -> bytes:
@@ -47,25 +47,29 @@ def _writer(game: str) -> Callable[[SeatUpdate], bytes] | None:
         write = json_writer(model)
     except NotPlain:
         return None
-    own_fields = list(model.model_fields)[len(_COMMON_FIELDS) :]
+    common_names, common_values = _common_fields(model)
+    own_fields = list(model.model_fields)[len(common_names) :]
     if len(own_fields) < 2:  # `attrgetter` would give no tuple.
         return None
     own_values = attrgetter(*own_fields)
-    return lambda update: write(_common_values(update) + own_values(update.view))
+    return lambda update: write(common_values(update) + own_values(update.view))
 
 
-def _common_values(update: SeatUpdate) -> tuple[object, ...]:
-    """In the order of GameState's fields."""
+@cache
+def _common_fields(model: type[GameState]) -> tuple[list[str], Callable[[SeatUpdate], tuple[object, ...]]]:
+    """The names of those that the referee fills in, and what gives their values in that order."""
+    if issubclass(model, TableState):
+        return list(TableState.model_fields), _table_values
+    return list(GameState.model_fields), lambda update: _common_values(update, 1 - update.seat)
+
+
+def _common_values(update: SeatUpdate, opponent: int) -> tuple[object, ...]:
     game_id, _, names, seat, _, is_mover, move_number, deadline, time_left_ms, seed_hash, ending, _ = update
-    status, reason = (_status(ending, seat), ending.reason.upper()) if ending else ("RUNNING", None)
-    opponent = names[(seat + 1) % len(names)]
-    return game_id, status, reason, is_mover, True, timestamp(deadline), time_left_ms, move_number, opponent, seed_hash
+    status = status_of(ending.ranks, seat, by_timeout=ending.reason == "timeout") if ending else "RUNNING"
+    reason, due = ending and ending.reason.upper(), timestamp(deadline)
+    return game_id, status, reason, is_mover, True, due, time_left_ms, move_number, names[opponent], seed_hash
 
 
-def _status(ending: Ending, seat: int) -> GameStatus:
-    won = ending.ranks[seat] == 1
-    if won and ending.ranks.count(1) > 1:
-        return "DRAWN"
-    if ending.reason == "timeout":
-        return "WON_BY_TIMEOUT" if won else "LOST_BY_TIMEOUT"
-    return "WON" if won else "LOST"
+def _table_values(update: SeatUpdate) -> tuple[object, ...]:
+    view, seat, ending = update.view, update.seat, update.ending
+    return *_common_values(update, view.opponent), seat, ending and ending.ranks[seat], named_seats(view, update.names)

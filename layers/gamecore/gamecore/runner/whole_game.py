@@ -201,7 +201,8 @@ class _Table:
             for _ in range(seat.interludes_due):
                 game, update = game.shown_to(index, now)
                 bot.unsent.append(game_state_json(update))
-            if seat.changes > bot.changes_shown:
+            # A seat that is out is not shown the rest of the game, which could be too long for its last line.
+            if seat.changes > bot.changes_shown and (game.ending or not game.state.is_out(index)):
                 bot.changes_shown = seat.changes
                 bot.unsent.append(game_state_json(game.update_for(index, now)))
         self._game = game

@@ -112,7 +112,7 @@ class Lobby:
 
     def offer_as_guest(self, style_id: int, game: str) -> Ticket:
         key, style, attempts = self._new_key(), self._styles.get(style_id), Attempts()
-        if style.game != game or style.stake:
+        if style.game != game or style.stake or style.seats > 2:
             raise OverLimit("This arena has no free style of this game for guests.")
 
         def attempt() -> Ticket:
@@ -144,7 +144,7 @@ class Lobby:
             ticket = stored.value
             tickets.pop(ticket.key, None)
             with suppress(NotInstalled):  # It must not keep the bot from its other games.
-                if ticket.place and not self._deadlines.current(ticket.place.game_id, has_started=True).value.ending:
+                if ticket.place and self._is_running(ticket.place):
                     tickets[ticket.key] = ticket
         return list(tickets.values())
 
@@ -152,6 +152,9 @@ class Lobby:
         """With the stakes of expired offers given back."""
         self._waiting_offers(bot_id)
         return wallet_of(self._db, bot_id).value.balance
+
+    def _is_running(self, place: Place) -> bool:
+        return not self._deadlines.current(place.game_id, has_started=True).value.ending_for(place.seat)
 
     def _new_key(self) -> str:
         return str(UUID(bytes=self._context.entropy.randbytes(16), version=4))
@@ -181,9 +184,9 @@ class Lobby:
     def _seat_or_enqueue(self, offer: Offer, stake: list[Write], attempts: Attempts) -> Ticket:
         self._capacity.require_room(for_guests=not offer.bot_id)
         opponent = offer.filters.opponent_id
-        house = House(opponent) if opponent in HOUSE_BOTS else None
-        if partner := house or self._matching.partner_for(offer, attempts).partner:
-            return replace(Ticket.of(offer), place=self._matching.start_game(offer, partner, attempts, stake))
+        house = [House(opponent)] * (offer.style.seats - 1) if opponent in HOUSE_BOTS else None
+        if partners := house or self._matching.partners_for(offer, attempts).partners:
+            return replace(Ticket.of(offer), place=self._matching.start_game(offer, partners, attempts, stake))
         if offer.bot_id and self._db.count(keys.open_offer(offer.bot_id)) >= MAX_WAITING_OFFERS:
             raise OverLimit(f"A bot may have at most {MAX_WAITING_OFFERS} waiting offers. Cancel one first.")
         self._db.commit([*enqueue(offer.asked_about(self._clock.now())), *stake])
@@ -221,12 +224,12 @@ class Lobby:
             return stored
         offer, now = self._unexpired_offer(stored.value), self._clock.now()
         try:
-            partner, searched = self._matching.partner_for(offer.value, attempts)
+            partners, searched = self._matching.partners_for(offer.value, attempts)
         except NoGamesLeft:
             self._queues.withdraw(offer)
             raise
-        if partner:
-            place = self._matching.start_game(offer, partner, attempts)
+        if partners:
+            place = self._matching.start_game(offer, partners, attempts)
             return replace(stored, value=replace(stored.value, place=place))
         if now > offer.value.asked_at + offer.value.slack_ms or searched != offer.value.searched:
             self._db.commit([offer.put(replace(offer.value, asked_at=now, searched=searched))])

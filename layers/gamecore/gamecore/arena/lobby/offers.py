@@ -81,14 +81,29 @@ class Offer:
         return now >= self.expires_at
 
     def agrees_with(self, other: "Offer") -> bool:
+        """To a game between the two of them."""
+        mine, theirs = self.filters.opponent_id, other.filters.opponent_id
+        return self.can_sit_with(other) and mine in (None, other.bot_id) and theirs in (None, self.bot_id)
+
+    def can_sit_with(self, other: "Offer") -> bool:
+        """Leaving aside any opponent that they name."""
         distinct = self.ticket_key != other.ticket_key
         return distinct and self.style == other.style and self._accepts(other) and other._accepts(self)
 
+    @property
+    def alone_among(self) -> str | None:
+        """Of the offers that have the same, a table can seat only one."""
+        return self.user_id if self._shuns_own_user else self.bot_id if self.filters.not_same_bot else self.ticket_key
+
+    @property
+    def _shuns_own_user(self) -> bool:
+        """Two of one user's bots could play together against the other seats' stakes."""
+        return self.filters.not_same_user or (self.style.seats > 2 and self.style.stake > 0)
+
     def _accepts(self, other: "Offer") -> bool:
         return not (
-            (self.filters.not_same_user and self.user_id == other.user_id)
+            (self._shuns_own_user and self.user_id == other.user_id)
             or (self.filters.not_same_bot and self.bot_id == other.bot_id)
-            or self.filters.opponent_id not in (None, other.bot_id)
         )
 
 

@@ -22,6 +22,7 @@ TIMER_PATIENCE_MS = 60_000
 _REINSTALL_PAUSE_MS = 3_600_000
 _LOOK_AGAIN_MS = 10_000
 _JUDGE_AGAIN_MS = 250
+_TIMERS_HOUSE_MS = 2000  # How long one call of the timer plays for the house.
 
 
 class TooLate(Exception):
@@ -46,13 +47,18 @@ class Deadlines:
         return self._db.retry(lambda: self.up_to_date(get(game_id), self._clock.now()))
 
     def up_to_date(self, stored: Stored[Game], at: int) -> Stored[Game]:
-        """The game once a timeout that was due by `at` is applied, and an ending is settled. Raises Conflict."""
-        while not stored.value.ending and at >= self._timeout_at(stored.value):
+        """The game after any timeout that was due by `at`, some of the house's moves, and its settlement.
+
+        Raises Conflict.
+        """
+        while not stored.value.ending and at >= self._timeout_at(stored.value) and not stored.value.awaits_house:
             self._clock.sleep(0)  # On the local server, this lets a move that is already in line go first.
             judged = self._judged(stored.value, at)
             if judged is stored.value:
                 break
             stored = self._games.save(stored, judged)
+        if stored.value.awaits_house and at >= _house_moves_at(stored.value):
+            stored = self._games.save(stored, stored.value.after_house_moves(self._clock, self._context.house_move))
         if stored.value.ending and not stored.value.settled:
             return self.try_to_settle(stored.value.id, stored) or stored
         return stored
@@ -60,6 +66,8 @@ class Deadlines:
     def next_look_at(self, game: Game) -> int:
         """When a running game may next change with nobody moving."""
         timeout_at, now = self._timeout_at(game), self._clock.now()
+        if game.awaits_house:
+            return max(now, _house_moves_at(game))
         return timeout_at if timeout_at > now else now + _JUDGE_AGAIN_MS
 
     @contextmanager
@@ -108,7 +116,9 @@ class Deadlines:
             return clock.now() + _REINSTALL_PAUSE_MS
         if found is None:
             return clock.now() + _LOOK_AGAIN_MS if clock.now() < timer_started_at + TIMER_PATIENCE_MS else None
-        game = self.current(game_id).value
+        game, until = self.current(game_id).value, clock.now() + _TIMERS_HOUSE_MS
+        while game.awaits_house and _house_moves_at(game) <= clock.now() < until:
+            game = self.current(game_id).value
         if game.settled:
             return None
         due = clock.now() + _LOOK_AGAIN_MS if game.ending else self.next_look_at(game)
@@ -140,3 +150,8 @@ class Deadlines:
         if at < self._timeout_at(game) + lost_ms or earliest_move < game.overdue_at + lost_ms:
             return game
         return game.after_timeout(self._clock.now())
+
+
+def _house_moves_at(game: Game) -> int:
+    """At once, but a bot gets a move time in which to see a showdown. It may be the one that knocked it out."""
+    return game.overdue_at if game.interludes else 0

@@ -89,11 +89,10 @@ class GameStore:
         if game is stored.value:
             return stored
         # Only moves that are already committed are archived, so the chunk is right whether or not this write lands.
-        if len(stored.value.recent_moves) >= CHUNK_MOVES:
-            self._archive(stored.value)
-            game = replace(
-                game, archived_moves=game.archived_moves + CHUNK_MOVES, recent_moves=game.recent_moves[CHUNK_MOVES:]
-            )
+        committed = stored.value
+        while len(committed.recent_moves) >= CHUNK_MOVES:
+            self._archive(committed)
+            committed, game = _without_chunk(committed), _without_chunk(game)
         return self.commit(stored, game)
 
     def commit(self, stored: Stored[Game], game: Game, alongside: Sequence[Write] = ()) -> Stored[Game]:
@@ -136,3 +135,7 @@ class GameStore:
         keep_until = self.keep_until(game, outlast_game=True)
         # What is there is this same chunk, or was left by a hand-ins' game with this id that was never stored.
         self._db.commit([overwrite(keys.moves(game.id, game.archived_moves), chunk, keep_until)])
+
+
+def _without_chunk(game: Game) -> Game:
+    return replace(game, archived_moves=game.archived_moves + CHUNK_MOVES, recent_moves=game.recent_moves[CHUNK_MOVES:])

@@ -89,6 +89,9 @@ class Play:
             elif moves_at_first_read != seat.moves:
                 raise LostRace("Another call made this seat's move first.", game.update_for(index, now))
             _require_turn(game, index, number, now)
+            if seat.interrupted:
+                self._games.save(stored, game.with_view_seen_by(index))
+                raise NotYourMove("A seat has left since you were asked. Choose again.", game.update_for(index, now))
             own_arrival = self._deadlines.own_arrival(stored, index, arrived)
             if precondition:
                 precondition(game.state.view(index))
@@ -116,6 +119,8 @@ class Play:
     def resign(self, place: Place) -> SeatUpdate:
         def change(game: Game, now: int) -> tuple[Game, SeatUpdate]:
             _require_running(game, place.seat, now)
+            if game.is_out(place.seat):  # It has nothing left to give up.
+                return game, game.update_for(place.seat, now)
             game = game.after_forfeit(frozenset({place.seat}), "resigned", now)
             return game.with_seat(place.seat, saw_end=True, interludes_due=0), game.update_for(place.seat, now)
 
@@ -167,7 +172,7 @@ class Play:
 
     def _poll(self, place: Place, stored: Stored[Game], until: int) -> SeatUpdate:
         # Kept from the start, so that each of two overlapping polls gets the news.
-        seen = stored.value.seats[place.seat].seen
+        seen = stored.value.last_seen_by(place.seat)
         while not stored.value.has_news_for(place.seat, seen):
             stored = self._wait(stored, until)
             if self._clock.now() >= until:
@@ -200,7 +205,7 @@ class Play:
 
 
 def _require_running(game: Game, index: int, now: int) -> None:
-    if game.ending:
+    if game.ending_for(index):
         raise GameEnded("The game has ended.", game.update_for(index, now))
 
 

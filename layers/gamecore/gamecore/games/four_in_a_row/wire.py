@@ -58,5 +58,5 @@ WIRE = WireGame(
     state=FourInARowView,
     move=FourInARowMove,
     spectator_view=FourInARowSpectatorView,
-    parameters=lambda rules: (COLUMNS, ROWS),
+    parameters=lambda rules, seats: (COLUMNS, ROWS),
 )

@@ -1,4 +1,4 @@
-"""Heads-up no-limit Texas Hold'em: equal stacks, fixed blinds, a fresh pack each deal, and seat 0 deals first."""
+"""No-limit Texas Hold'em for 2 to 6 seats: equal stacks, fixed blinds, and a fresh pack each deal."""
 
 from gamecore.kit.spec import GameSpec
 
@@ -8,6 +8,8 @@ SPEC = GameSpec(
     type_id=3,
     package=__name__,
     free_style=20,
+    seat_counts=range(2, 7),
+    table_type_id=103,
     match_games=40,
     demo_rules={"stack": 500, "deals": 3, "betting": "standard"},
 )

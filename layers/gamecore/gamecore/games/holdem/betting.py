@@ -1,4 +1,4 @@
-"""What a seat may bet. This is all that differs between classic and standard betting."""
+"""What becomes of a bet that is outside its limits, in classic and in standard betting."""
 
 from typing import NamedTuple
 
@@ -26,23 +26,9 @@ class BetSizes(NamedTuple):
 NO_BET = BetSizes(call=0, min_raise=None, most=0)
 
 
-def bet_sizes(rules: HoldemRules, owed: int, stack: int, opponent_stack: int) -> BetSizes:
-    """`owed` is how far the opponent's bet is ahead of the mover's."""
-    if owed >= stack or not opponent_stack:
-        call = min(owed, stack)
-        return BetSizes(call, None, call)
-    if rules.betting == "classic":
-        return BetSizes(owed, owed + 1, min(stack, owed + opponent_stack))
-    # With two seats, what is owed is the last raise of this round, or else part of the big blind.
-    return BetSizes(owed, min(stack, owed + max(owed, rules.big_blind)), stack)
-
-
-def as_played(rules: HoldemRules, move: HoldemMove, owed: int, stack: int, opponent_stack: int) -> HoldemMove:
-    """FOLD, or a bet within the limits. Raises IllegalMove."""
-    fold, size = move
-    if fold:
-        return FOLD
-    call, min_raise, most = bet_sizes(rules, owed, stack, opponent_stack)
+def as_played(rules: HoldemRules, size: int | None, sizes: BetSizes, owed: int, stack: int) -> HoldemMove:
+    """FOLD, or a bet within the limits. Raises IllegalMove. `owed` is what it takes to match the highest bet."""
+    call, min_raise, most = sizes
     if rules.betting == "classic":
         return FOLD if size is None or size < call else HoldemMove(False, min(size, most))
 
@@ -51,7 +37,7 @@ def as_played(rules: HoldemRules, move: HoldemMove, owed: int, stack: int, oppon
     elif call <= size <= owed:  # Matching a bet that is more than the stack calls all-in.
         return HoldemMove(False, call)
     elif min_raise is not None and min_raise <= size <= most:
-        return move
+        return HoldemMove(False, size)
     elif size < 0:
         fault = "A bet can't be negative."
     elif size < call:
@@ -59,7 +45,9 @@ def as_played(rules: HoldemRules, move: HoldemMove, owed: int, stack: int, oppon
     elif size > stack:
         fault = f"That is more than your stack of {stack}."
     elif min_raise is None:
-        fault = "Your opponent is all-in, so you can't raise."
+        fault = (
+            "An opponent is all-in, so you can't raise: nobody could call, or the all-in was less than a full raise."
+        )
     else:
         fault = "That is less than the minimum raise."
     raise IllegalMove(f"{fault} {_choices(call, min_raise, most)}")

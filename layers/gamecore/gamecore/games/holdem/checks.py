@@ -2,7 +2,7 @@
 
 from gamecore.kit.conformance import Action, Checks, Viewer
 
-from .hands import dealer_of
+from .hands import first_dealt
 from .rules import HoldemRules
 from .state import Holdem
 from .views import SpectatorDeal
@@ -22,24 +22,28 @@ class HoldemChecks(Checks):
     field_values = ((False, True), (None, -1, 0, 1, 10, 20, 35, 1000, 10**12))
 
     def may_know(self, state: Holdem, viewer: Viewer, label: str) -> list[int]:
-        """A deal draws the dealer's hand, the other hand and then the board."""
+        """A deal draws each seat's hand and then the board. A hand that is folded is never shown."""
         number = int(label.removeprefix("holdem/"))
         if number == state.deal_number:
-            reached = state.round
+            reached, folded = state.round, state.folded
         elif state.previous and number == state.previous.number:
-            reached = state.previous.round
+            reached, folded = state.previous.round, state.previous.folded
         else:
             return []
-        hands = {dealer_of(number): (0, 1), 1 - dealer_of(number): (2, 3)}
-        shown = [place for seat, hand in hands.items() if seat == viewer or reached == _SHOWDOWN for place in hand]
-        return [*shown, *range(4, 4 + _BOARD_CARDS[reached])]
+        count = len(state.stacks)
+        seats = [seat for seat in range(count) if seat == viewer or (reached == _SHOWDOWN and seat not in folded)]
+        shown = [2 * ((seat - first_dealt(number, count)) % count) + card for seat in seats for card in (0, 1)]
+        return [*shown, *range(2 * count, 2 * count + _BOARD_CARDS[reached])]
 
     def assert_conserved(self, before: Holdem, action: Action, after: Holdem) -> None:
         table = after.spectator_view(revealed=False)
         chips = (*table.stacks, *table.bets, table.pot)
         assert min(chips) >= 0
-        assert sum(chips) == 2 * after.rules.stack
+        assert sum(chips) == len(table.stacks) * after.rules.stack
         assert sum(table.bankrolls or ()) == 0
+        assert not after.outcome or abs(sum(after.outcome.payoffs)) < 1e-6
+        if (deal := table.previous) is not None:
+            assert all(net <= 0 for net, folded in zip(deal.nets, deal.folded, strict=True) if folded)
 
     def number_of(self, previous: SpectatorDeal) -> int:
         return previous.deal_number

@@ -1,9 +1,10 @@
 """Which cards a deal has, and which hand is better."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import combinations
 from math import prod
+from operator import itemgetter
 from typing import NamedTuple
 
 from gamecore.kit.cards import PACK, SUITS, Cards
@@ -11,12 +12,13 @@ from gamecore.kit.chance import Stream
 
 
 class DealCards(NamedTuple):
-    hands: tuple[Cards, Cards]  # By seat.
+    hands: tuple[Cards, ...]  # By seat.
     board: Cards  # All five, however far the deal gets.
 
 
-def dealer_of(deal_number: int) -> int:
-    return (deal_number - 1) % 2
+def first_dealt(deal_number: int, seats: int) -> int:
+    """The seat that gets the first two cards. It is the dealer's while every seat is in the game."""
+    return (deal_number - 1) % seats
 
 
 def deal_label(deal_number: int) -> str:
@@ -24,10 +26,16 @@ def deal_label(deal_number: int) -> str:
 
 
 @lru_cache(maxsize=1024)
-def deal_cards(seed: str, deal_number: int) -> DealCards:
-    cards = Stream(seed, deal_label(deal_number)).draw(PACK, 9)
-    dealer, big_blind = cards[:2], cards[2:4]
-    return DealCards((dealer, big_blind) if dealer_of(deal_number) == 0 else (big_blind, dealer), cards[4:])
+def deal_cards(seed: str, deal_number: int, seats: int = 2) -> DealCards:
+    """Cards are drawn for a seat that is out too, so that the others' don't depend on how the game has gone."""
+    cards = Stream(seed, deal_label(deal_number)).draw(PACK, 2 * seats + 5)
+    return DealCards(_hand_picker(first_dealt(deal_number, seats), seats)(cards), cards[-5:])
+
+
+@cache
+def _hand_picker(first: int, seats: int) -> Callable[[Cards], tuple[Cards, ...]]:
+    starts = [2 * ((seat - first) % seats) for seat in range(seats)]
+    return itemgetter(*[slice(start, start + 2) for start in starts])
 
 
 def hand_rank(cards: Cards) -> int:

@@ -9,6 +9,8 @@ from .equity import share_against_random
 from .views import HoldemView
 
 SAMPLES = 120  # Deals imagined for a decision after the flop, which puts a hand's strength within about 0.045.
+_RIVAL_WEIGHT = 0.5  # A hand's share against several is near a power of its share against one, and far cheaper.
+_RIVAL_PAYS = 0.35
 
 
 def practise(view: HoldemView, luck: Random) -> HoldemMove:
@@ -25,12 +27,15 @@ def competition(view: HoldemView, luck: Random) -> HoldemMove:
     """Raises its strong hands, calls when the pot pays for it, and now and then bluffs."""
     # An opponent who has put in more probably holds more than a random hand, so each large bet asks for a better one.
     large_bets = sum(not action.is_player and action.bet_size > view.big_blind for action in view.deal_actions)
-    chance = _strength(view, luck) ** (1 + 0.35 * large_bets)
-    if chance > 0.58:
-        return _raise(view, 1 if chance > 0.75 else 0.6)
+    rivals = sum(not each.folded for each in view.seats) - 1
+    chance = _strength(view, luck) ** (1 + 0.35 * large_bets + _RIVAL_WEIGHT * (rivals - 1))
+    # A smaller share is worth a raise where more seats can pay it.
+    lead = chance * (1 + _RIVAL_PAYS * (rivals - 1))
+    if lead > 0.58:
+        return _raise(view, 1 if lead > 0.75 else 0.6)
     if not view.call_size:
-        return _raise(view, 0.6) if view.board_cards and luck.random() < 0.12 else _call(view)
-    return _call(view) if chance * (_pot(view) + view.call_size) >= view.call_size else FOLD
+        return _raise(view, 0.6) if view.board_cards and luck.random() < 0.12 / rivals**2 else _call(view)
+    return _call(view) if chance * (view.pot_to_call + view.call_size) >= view.call_size else FOLD
 
 
 def _strength(view: HoldemView, luck: Random) -> float:
@@ -48,11 +53,6 @@ def _opening_strength(first: str, second: str) -> float:
     return 0.272 + 0.0203 * high + 0.0117 * low + 0.026 * (first[1] == second[1])
 
 
-def _pot(view: HoldemView) -> int:
-    """Leaves out any part of the opponent's bet that this seat can't match."""
-    return view.pot_after_previous_round + 2 * view.player_round_bet_total + view.call_size
-
-
 def _call(view: HoldemView) -> HoldemMove:
     return HoldemMove(bet_size=view.call_size)
 
@@ -60,5 +60,5 @@ def _call(view: HoldemView) -> HoldemMove:
 def _raise(view: HoldemView, share_of_pot: float) -> HoldemMove:
     if view.min_raise_size is None:
         return _call(view)
-    wanted = view.call_size + round(share_of_pot * (_pot(view) + view.call_size))
+    wanted = view.call_size + round(share_of_pot * (view.pot_to_call + view.call_size))
     return HoldemMove(bet_size=min(max(wanted, view.min_raise_size), view.max_bet_size))

@@ -15,7 +15,7 @@ from gamecore.kit.measuring import Winnings
 from . import hands
 from .betting import FOLD, HoldemMove
 from .equity import quick_share
-from .hands import dealer_of, hand_rank
+from .hands import first_dealt, hand_rank
 from .history import BOARD_SIZES, PREFLOP, RIVER
 from .rules import HoldemRules
 from .state import Holdem
@@ -69,7 +69,7 @@ def _forfeited(last: Holdem) -> int:
     loser, big_blind = 1 - winner, min(rules.big_blind, rules.stack)
     later = range(last.deal_number + 1, rules.deals + 1)
     lost = last.pot // 2 + last.bets[loser]
-    lost += sum(rules.small_blind if dealer_of(number) == loser else big_blind for number in later)
+    lost += sum(rules.small_blind if first_dealt(number, 2) == loser else big_blind for number in later)
     return lost if loser else -lost
 
 

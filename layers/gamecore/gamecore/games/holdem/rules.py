@@ -5,8 +5,8 @@ from typing import Literal
 
 from gamecore.kit.state import require_range
 
-MAX_STACK = 1_000_000_000  # Both stacks together still fit a signed 32-bit integer.
-MAX_BANKROLL = 2 * MAX_STACK
+MAX_CHIPS = 2_000_000_000  # Whatever one seat can win still fits a signed 32-bit integer.
+MAX_STACK = MAX_CHIPS // 2
 MAX_DEALS = 1000
 
 
@@ -28,5 +28,5 @@ class HoldemRules:
             raise ValueError('betting must be "classic" or "standard"')
         if self.reset_stacks and self.stack <= self.small_blind:
             raise ValueError("with reset_stacks, stack must be more than small_blind, or nobody would ever move")
-        if self.reset_stacks and self.stack * self.deals > MAX_BANKROLL:
-            raise ValueError(f"with reset_stacks, stack times deals must be at most {MAX_BANKROLL:,}")
+        if self.reset_stacks and self.stack * self.deals > MAX_CHIPS:
+            raise ValueError(f"with reset_stacks, stack times deals must be at most {MAX_CHIPS:,}")

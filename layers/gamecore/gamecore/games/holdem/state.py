@@ -1,89 +1,84 @@
 """How a game goes from move to move and from deal to deal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import add, sub
 from typing import ClassVar, Self
 
+from gamecore.kit.copying import changed
 from gamecore.kit.moves import MovesWithAmounts
-from gamecore.kit.outcome import Outcome
 from gamecore.kit.state import IllegalMove, State
 
 from . import hands, views
-from .betting import FOLD, NO_BET, BetSizes, HoldemMove, as_played, bet_sizes
-from .hands import dealer_of, hand_rank
-from .history import (
-    ACTIONS_KEPT,
-    PREFLOP,
-    RIVER,
-    SHOWDOWN,
-    Action,
-    Chips,
-    EndedDeal,
-    since_last_move,
-)
-from .rules import HoldemRules
+from .betting import FOLD, HoldemMove, as_played
+from .hands import hand_rank
+from .history import ACTIONS_KEPT, PREFLOP, RIVER, SHOWDOWN, Action, Chips, EndedDeal, has_moved, since_last_move
+from .places import busted_in_order, outcome_of
+from .pots import payouts
+from .rules import MAX_CHIPS, HoldemRules
+from .seating import NOBODY, Seating, Seats, next_seating, positions
+from .table import Table, next_mover, with_pot
 from .views import HoldemSpectatorView, HoldemView
 
-_MOVERS = {None: frozenset[int](), 0: frozenset({0}), 1: frozenset({1})}
+_MOVERS = {None: NOBODY} | {seat: frozenset({seat}) for seat in range(6)}
 
 
-@dataclass(frozen=True, slots=True)
-class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
+@dataclass(frozen=True)
+class Holdem(Table, State[HoldemRules, HoldemMove, HoldemView]):
     game: ClassVar[str] = "holdem"
     rules_type: ClassVar[type[HoldemRules]] = HoldemRules
     move_type: ClassVar[type[HoldemMove]] = HoldemMove
 
-    rules: HoldemRules
-    seed: str = field(repr=False)
-    deal_number: int
-    round: int
-    stacks: Chips  # Without the chips that are bet or in the pot.
-    bets: Chips = (0, 0)  # Of this round.
-    pot: int = 0  # From earlier rounds, so half of it came from each seat.
-    mover: int | None = None
-    actions: tuple[Action, ...] = ()
-    previous: EndedDeal | None = None
-    outcome: Outcome | None = None
-    earlier: tuple[EndedDeal, ...] = ()  # The deals before `previous`, until both seats have moved since they ended.
-    bankrolls: Chips | None = None  # What each seat has won in the ended deals. Only where stacks are reset.
-
     @classmethod
     def start(cls, rules: HoldemRules, seed: str, seats: int = 2) -> Self:
-        return cls.deal(rules, seed, 1, (rules.stack, rules.stack), bankrolls=(0, 0) if rules.reset_stacks else None)
+        return cls.deal(rules, seed, 1, (rules.stack,) * seats)
 
     @classmethod
-    def deal(
-        cls,
-        rules: HoldemRules,
-        seed: str,
-        number: int,
-        stacks: Chips,
-        previous: EndedDeal | None = None,
-        earlier: tuple[EndedDeal, ...] = (),
-        bankrolls: Chips | None = None,
-    ) -> Self:
-        """Post the blinds from these stacks."""
-        dealer = dealer_of(number)
-        blinds = (rules.small_blind, rules.big_blind) if dealer == 0 else (rules.big_blind, rules.small_blind)
-        bets = (min(stacks[0], blinds[0]), min(stacks[1], blinds[1]))
-        stacks = (stacks[0] - bets[0], stacks[1] - bets[1])
-        # A blind that puts a seat all-in can leave the dealer nothing to decide.
-        asked = stacks[dealer] and (stacks[1 - dealer] or bets[dealer] < bets[1 - dealer])
-        mover = dealer if asked else None
-        state = cls(rules, seed, number, PREFLOP, stacks, bets, 0, mover, (), previous, None, earlier, bankrolls)
-        # After a fold that is an interlude, or the showdown would replace the folded deal before anyone saw it.
-        if asked or (previous and previous.round != SHOWDOWN):
-            return state
-        return state._end_deal(min(bets), ())
+    def require_seats(cls, rules: HoldemRules, seats: int) -> None:
+        if seats > 2 and rules.betting == "classic":
+            raise ValueError(f'classic betting takes 2 seats, not {seats}; betting = "standard" takes 2 to 6')
+        most = rules.stack * (rules.deals if rules.reset_stacks else 1)
+        if seats > 2 and seats * most > MAX_CHIPS:
+            chips = "stack times deals" if rules.reset_stacks else "stack"
+            raise ValueError(f"with {seats} seats, {chips} must be at most {MAX_CHIPS // seats:,}")
+
+    @classmethod
+    def deal(cls, rules: HoldemRules, seed: str, number: int, stacks: Chips) -> Self:
+        """A game that begins with this deal, from these stacks."""
+        state = changed(cls._opening(rules, number, stacks), seed=seed)
+        return state._end_deal() if state.mover is None else state
+
+    @classmethod
+    @lru_cache
+    def _opening(cls, rules: HoldemRules, number: int, stacks: Chips) -> Self:
+        """The same for every seed."""
+        zeros, seating = (0,) * len(stacks), Seating(len(stacks))
+        table = cls(rules, "", number, PREFLOP, stacks, zeros, bankrolls=zeros if rules.reset_stacks else None)
+        return table.with_blinds(number, stacks, seating)
+
+    def with_blinds(self, number: int, stacks: Chips, seating: Seating) -> Self:
+        """A new deal, from these stacks."""
+        _, small_blind, big_blind, _ = positions(seating, number)
+        blinds = [0] * len(stacks)
+        blinds[small_blind] = min(stacks[small_blind], self.rules.small_blind)
+        blinds[big_blind] = min(stacks[big_blind], self.rules.big_blind)
+        stacks, bets = tuple(map(sub, stacks, blinds)), tuple(blinds)
+        return changed(
+            self,
+            deal_number=number,
+            round=PREFLOP,
+            stacks=stacks,
+            bets=bets,
+            mover=next_mover(big_blind, stacks, bets, seating.absent, PREFLOP, ()),
+            actions=(),
+            seating=seating,
+            folded=seating.absent,
+        )
 
     @property
     def movers(self) -> frozenset[int]:
         return _MOVERS[self.mover]
-
-    def bet_sizes(self, seat: int) -> BetSizes:
-        if seat != self.mover:
-            return NO_BET
-        return bet_sizes(self.rules, self.bets[1 - seat] - self.bets[seat], self.stacks[seat], self.stacks[1 - seat])
 
     def legal_moves(self, seat: int) -> Sequence[HoldemMove]:
         if seat != self.mover:
@@ -95,101 +90,140 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
     def check(self, seat: int, move: HoldemMove) -> HoldemMove:
         if seat != self.mover:
             raise IllegalMove("It is not your move.")
-        owed = self.bets[1 - seat] - self.bets[seat]
-        return as_played(self.rules, move, owed, self.stacks[seat], self.stacks[1 - seat])
+        fold, size = move
+        if fold:
+            return FOLD
+        owed, stack = max(self.bets) - self.bets[seat], self.stacks[seat]
+        if size == owed <= stack:  # Most moves call, which needs no more.
+            return move
+        return as_played(self.rules, size, self.bet_sizes(seat), owed, stack)
 
     def after(self, seat: int, move: HoldemMove) -> Self:
         fold, size = self.check(seat, move)
-        size = size or 0
-        other, round, pot = 1 - seat, self.round, self.pot
-        actions = (*self.actions, Action(round, seat, fold, size))[-ACTIONS_KEPT:]
+        stacks, bets, folded, raised = self.stacks, self.bets, self.folded, self.largest_raise
         if fold:
-            state = self._end_deal(pot // 2 + self.bets[seat], actions, folder=seat)
-            return state.resume() or state
+            folded |= {seat}
+        elif size:
+            if (above := bets[seat] + size - max(bets)) > raised:
+                raised = above
+            stacks, bets = _add(stacks, seat, -size), _add(bets, seat, size)
+        actions = (*self.actions[1 - ACTIONS_KEPT :], Action(self.round, seat, fold, size or 0))
+        return self._next_turn(seat, stacks, bets, folded, raised, actions)
 
-        stacks, bets = _add(self.stacks, seat, -size), _add(self.bets, seat, size)
-        all_in = 0 in stacks
-        other_has_moved = bool(self.actions) and self.actions[-1].round == round
-        if bets[seat] > bets[other] or not (all_in or other_has_moved):
-            mover = other
-        elif all_in or round == RIVER:
-            return self._end_deal(pot // 2 + bets[seat], actions)
-        else:
-            round, pot, bets, mover = round + 1, pot + sum(bets), (0, 0), 1 - dealer_of(self.deal_number)
-        earlier = self.earlier and _still_news(self._ended_deals, actions)[:-1]
-        return type(self)(
-            self.rules,
-            self.seed,
-            self.deal_number,
-            round,
-            stacks,
-            bets,
-            pot,
-            mover,
-            actions,
-            self.previous,
-            None,
-            earlier,
-            self.bankrolls,
+    def _next_turn(
+        self, last: int, stacks: Chips, bets: Chips, folded: Seats, raised: int, actions: tuple[Action, ...]
+    ) -> Self:
+        """After the last mover's: in this round, the next round or the next deal."""
+        round, pot, uneven_pot = self.round, self.pot, self.uneven_pot
+        mover = next_mover(last, stacks, bets, folded, round, actions)
+        if mover is None and round < RIVER and (mover := self._opener(stacks, folded)) is not None:
+            if uneven_pot or bets.count(bets[0]) < len(bets):
+                uneven_pot = with_pot(bets, pot, uneven_pot)
+            round, pot, bets, raised = round + 1, pot + sum(bets), (0,) * len(bets), 0
+        state = changed(
+            self,
+            round=round,
+            stacks=stacks,
+            bets=bets,
+            pot=pot,
+            mover=mover,
+            actions=actions,
+            folded=folded,
+            uneven_pot=uneven_pot,
+            largest_raise=raised,
         )
+        if mover is not None:
+            return changed(state, earlier=state._still_news()[:-1]) if self.earlier else state
+        ended = state._end_deal()
+        return ended if ended.round == SHOWDOWN else ended.resume() or ended
 
-    @property
-    def _ended_deals(self) -> tuple[EndedDeal, ...]:
-        return (*self.earlier, self.previous) if self.previous else ()
+    def _opener(self, stacks: Chips, folded: Seats) -> int | None:
+        """Of the next round, if at least two seats can still bet."""
+        order: Sequence[int] = positions(self.seating, self.deal_number).order
+        if folded or 0 in stacks:
+            order = [seat for seat in order if stacks[seat] and seat not in folded]
+        return order[0] if len(order) > 1 else None
 
-    def _end_deal(self, matched: int, actions: tuple[Action, ...], folder: int | None = None) -> Self:
-        """Pay the pot, to which each seat gave `matched` chips. Any more that one of them bet goes back."""
-        if folder is None:
-            held, board = hands.deal_cards(self.seed, self.deal_number)
-            round, winner = SHOWDOWN, _larger(-hand_rank(held[0] + board), -hand_rank(held[1] + board))
-        else:
-            round, winner = self.round, 1 - folder
-        net = 0 if winner is None else matched if winner == 0 else -matched
-        starting = (self.stacks[0] + self.bets[0] + self.pot // 2, self.stacks[1] + self.bets[1] + self.pot // 2)
-        stacks = (starting[0] + net, starting[1] - net)
-        ended = EndedDeal(self.deal_number, round, starting, actions, (net, -net))
-        bankrolls = self.bankrolls and (self.bankrolls[0] + net, self.bankrolls[1] - net)
-        is_last = self.deal_number == self.rules.deals or (0 in stacks and not self.rules.reset_stacks)
-        outcome = Outcome.by_payoff(bankrolls or [stack - self.rules.stack for stack in stacks]) if is_last else None
-        earlier = _still_news(self._ended_deals, actions)
-        return type(self)(
-            self.rules,
-            self.seed,
-            self.deal_number,
-            round,
-            stacks,
-            (0, 0),
-            0,
-            None,
-            actions,
-            ended,
-            outcome,
-            earlier,
-            bankrolls,
+    def _still_news(self) -> tuple[EndedDeal, ...]:
+        """The ended deals that a seat which plays on has not moved since."""
+        playing = (seat for seat in range(len(self.stacks)) if seat not in self.out)
+        waiting = (seat for seat in playing if not has_moved(seat, self.actions, self.folded))
+        return max([since_last_move(seat, self.ended_deals) for seat in waiting], key=len, default=())
+
+    def _end_deal(self) -> Self:
+        rules, round, folded, busted = self.rules, self.round, self.folded, self.busted
+        staked, order = with_pot(self.bets, self.pot, self.uneven_pot), positions(self.seating, self.deal_number).order
+        contenders = [seat for seat in order if seat not in folded] if folded else order
+        if len(contenders) > 1:
+            held, board = hands.deal_cards(self.seed, self.deal_number, len(staked))
+            round, taken = SHOWDOWN, payouts(staked, {seat: hand_rank(held[seat] + board) for seat in contenders})
+        elif contenders:
+            taken = [0] * len(staked)
+            taken[contenders[0]] = sum(staked)
+        else:  # They all left at once, so the bets go back.
+            taken = list(staked)
+        starting, nets = tuple(map(add, self.stacks, staked)), tuple(map(sub, taken, staked))
+        stacks = tuple(map(add, starting, nets))
+        if 0 in stacks and not rules.reset_stacks:
+            busted += busted_in_order([seat for seat in contenders if not stacks[seat]], starting)
+        bankrolls = self.bankrolls and tuple(map(add, self.bankrolls, nets))
+        outcome = None
+        if self.deal_number == rules.deals or len(stacks) - sum(map(len, busted + self.left)) < 2:
+            outcome = outcome_of(rules, bankrolls or [stack - rules.stack for stack in stacks], busted, self.left)
+        return changed(
+            self,
+            round=round,
+            stacks=stacks,
+            bets=(0,) * len(stacks),
+            pot=0,
+            uneven_pot=None,
+            largest_raise=0,
+            mover=None,
+            previous=EndedDeal(self.deal_number, round, starting, self.actions, nets, folded, self.seating),
+            earlier=self._still_news() if self.previous else (),
+            outcome=outcome,
+            bankrolls=bankrolls,
+            busted=busted,
         )
 
     def resume(self) -> Self | None:
         if self.mover is not None or self.outcome is not None:
             return None
-        if any(self.bets):  # The blinds are all the betting that this deal has.
-            return self._end_deal(min(self.bets), ())
-        rules = self.rules
-        stacks = (rules.stack, rules.stack) if rules.reset_stacks else self.stacks
-        return self.deal(rules, self.seed, self.deal_number + 1, stacks, self.previous, self.earlier, self.bankrolls)
+        if not self.is_between_deals:  # The blinds are all the betting that this deal has.
+            return self._end_deal()
+        stacks = (self.rules.stack,) * len(self.stacks) if self.rules.reset_stacks else self.stacks
+        state = self.with_blinds(self.deal_number + 1, stacks, next_seating(self.seating, self.deal_number, self.out))
+        # A blind that puts a seat all-in can leave nobody anything to decide. After a fold that is an interlude,
+        # or the showdown would replace the folded deal before anyone saw it.
+        return state._end_deal() if state.mover is None and self.round == SHOWDOWN else state
 
     def without(self, seats: frozenset[int]) -> Self:
-        if self.outcome or not seats:
+        leaving = seats - self.out
+        if self.outcome or not leaving:
             return self
-        # The chips stay where they lie, but the payoff is as if the seat that left had lost all that it could.
-        most = self.rules.stack * (self.rules.deals if self.rules.reset_stacks else 1)
-        payoffs = [most * ((1 - seat in seats) - (seat in seats)) for seat in (0, 1)]
-        return replace(self, mover=None, outcome=Outcome.by_payoff(payoffs))
+        folded = self.folded if self.is_between_deals else self.folded | leaving
+        state = changed(self, left=(*self.left, leaving), folded=folded)
+        if len(self.stacks) - len(state.out) < 2:  # The chips stay where they lie.
+            return changed(state, mover=None, outcome=outcome_of(self.rules, self._gains, self.busted, state.left))
+        if self.mover is None:
+            return state
+        last = (self.mover - 1) % len(self.stacks)  # The mover keeps the turn if it still has something to decide.
+        return state._next_turn(last, self.stacks, self.bets, folded, self.largest_raise, self.actions)
+
+    @property
+    def _gains(self) -> Chips:
+        """In the deals that have ended."""
+        return self.bankrolls or tuple(chips - self.rules.stack for chips in map(add, self.stacks, self.staked))
+
+    def is_out(self, seat: int) -> bool:
+        return seat in self.out
 
     def is_lost(self, seat: int) -> bool:
         if self.bankrolls:
             return self.bankrolls[seat] <= -self.rules.stack
-        chips = [stack + bet + self.pot // 2 for stack, bet in zip(self.stacks, self.bets, strict=True)]
-        return 2 * chips[seat] <= chips[1 - seat]
+        chips: list[int] = list(map(add, self.stacks, self.staked))
+        others = [held for other, held in enumerate(chips) if other != seat and other not in self.out]
+        return 2 * chips[seat] * len(others) <= sum(others)
 
     def decision(self, seat: int) -> str | None:
         if not self.rules.reset_stacks:
@@ -200,67 +234,13 @@ class Holdem(State[HoldemRules, HoldemMove, HoldemView]):
         return f"{self.deal_number}/{self.round}/{turn}/{bet}"
 
     def view(self, seat: int) -> HoldemView:
-        cards = hands.deal_cards(self.seed, self.deal_number)
-        board, player_hand, opponent_hand = views.seat_cards(cards, self.round, seat)
-        sizes = self.bet_sizes(seat)
-        previous, news = None, self._ended_deals
-        if last := self.previous:
-            previous = self._seen(last, seat)
-            news = since_last_move(seat, news, () if last.number == self.deal_number else self.actions)
-        return HoldemView(  # By position, which takes a third of the time.
-            self.deal_number,
-            self.rules.deals,
-            self.rules.small_blind,
-            self.rules.big_blind,
-            seat == dealer_of(self.deal_number),
-            self.round,
-            board,
-            player_hand,
-            opponent_hand,
-            self.stacks[seat],
-            self.stacks[1 - seat],
-            self.bets[seat],
-            self.bets[1 - seat],
-            self.pot,
-            sizes.call,
-            sizes.min_raise,
-            sizes.most,
-            views.seen_actions(self.actions, seat),
-            previous,
-            tuple([self._seen(deal, seat) for deal in news]) if news else (),
-            self.bankrolls[seat] if self.bankrolls else None,
-        )
-
-    def _seen(self, deal: EndedDeal, seat: int) -> views.SeenDeal:
-        return views.seen_deal(hands.deal_cards(self.seed, deal.number), deal, seat)
+        return views.seat_view(self, seat)
 
     def spectator_view(self, *, revealed: bool) -> HoldemSpectatorView:
-        board, held = views.spectator_cards(self.seed, self.deal_number, self.round, revealed)
-        return HoldemSpectatorView(
-            deal_number=self.deal_number,
-            deal_count=self.rules.deals,
-            dealer=dealer_of(self.deal_number),
-            round=self.round,
-            board_cards=board,
-            hands=held,
-            stacks=self.stacks,
-            bets=self.bets,
-            pot=self.pot,
-            actions=self.actions,
-            previous=views.spectator_deal(self.seed, self.previous, revealed) if self.previous else None,
-            bankrolls=self.bankrolls,
-        )
-
-
-def _still_news(ended: tuple[EndedDeal, ...], actions: tuple[Action, ...]) -> tuple[EndedDeal, ...]:
-    """The deals that either seat has not moved since."""
-    return max(since_last_move(0, ended, actions), since_last_move(1, ended, actions), key=len)
+        return views.spectator_view(self, revealed)
 
 
 def _add(chips: Chips, seat: int, amount: int) -> Chips:
-    return (chips[0] + amount, chips[1]) if seat == 0 else (chips[0], chips[1] + amount)
-
-
-def _larger(first: int, second: int) -> int | None:
-    """The seat whose number is larger, or None for a tie."""
-    return None if first == second else 0 if first > second else 1
+    added = list(chips)
+    added[seat] += amount
+    return tuple(added)

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field
 
-from gamecore.kit.game_wire import GameState, WireGame, WireMove
+from gamecore.kit.game_wire import TableSeat, TableState, WireGame, WireMove
 from gamecore.kit.wire import Integer, PascalModel
 
 from .betting import HoldemMove as RulesMove
@@ -22,7 +22,9 @@ class HoldemAction(_Action):
     """One move of a deal. The blinds are not moves."""
 
     is_player: bool
-    """True for this seat's move, false for its opponent's."""
+    """True for this seat's move, false for another's."""
+    seat: int | None = None  # An older server sends none.
+    """The seat that moved."""
 
 
 class HoldemDeal(PascalModel):
@@ -36,22 +38,59 @@ class HoldemDeal(PascalModel):
     """As many as were dealt."""
     player_hand: list[str]
     opponent_hand: list[str]
-    """Face down, as "XX", after a fold."""
+    """The best other hand that was shown. Face down, as "XX", without a showdown."""
     net: int
     """The chips that this seat won; negative for a loss."""
+    # An older server sends none of these.
+    dealer: int | None = None
+    """The dealer's seat."""
+    hands: list[list[str]] = Field(default_factory=list)
+    """By seat. Face down unless it is this seat's or was shown, and empty for a seat that was not dealt in."""
+    folded: list[bool] = Field(default_factory=list)
+    """By seat. Also true for a seat that was not dealt in."""
+    nets: list[int] = Field(default_factory=list)
+    """By seat."""
 
 
-class HoldemView(GameState):
-    """What a seat sees of a game of Hold'em. A card is a rank and a suit, such as "TH"."""
+class HoldemSeat(TableSeat):
+    """What this seat knows of one seat."""
 
+    stack: int
+    """The chips that it has not bet."""
+    round_bet_total: int
+    """What it has bet in this round, its blind included."""
+    deal_bet_total: int
+    """What it has bet in this deal, this round included. 0 once the pot has been paid."""
+    folded: bool
+    """Also true if it was not dealt in."""
+    hand: list[str]
+    """Face down, as "XX", unless it is this seat's or is shown at a showdown. Empty if it was not dealt in."""
+    out: bool
+    """Whether it has run out of chips, timed out or resigned."""
+    bankroll: int | None
+    """Where stacks are reset for each deal, the chips that it has won in the ended deals. Otherwise null."""
+
+
+class HoldemView(TableState):
+    """What a seat sees of a game of Hold'em. A card is a rank and a suit, such as "TH".
+
+    The opponent is the other seat with the largest bet or, once the deal has ended, with the best hand shown.
+    """
+
+    seats: list[HoldemSeat] = Field(default_factory=list)
+    """In seat order, which is the order of play."""
     deal_number: int
     """Counts from 1."""
     deal_count: int
     """The most deals that the game can have."""
     small_blind: int
     big_blind: int
+    mover: int | None = None  # An older server sends neither this nor the next.
+    """The seat whose turn it is, if any."""
+    dealer: int | None = None
+    """The dealer's seat, which is the button."""
     is_dealer: bool
-    """The dealer posts the small blind, and moves first before the flop and last after it."""
+    """The dealer moves last after the flop. With two in the deal, it posts the small blind."""
     round: int
     """0 before the flop, 1 flop, 2 turn, 3 river, 4 showdown."""
     board_cards: list[str]
@@ -111,7 +150,7 @@ class HoldemSpectatorAction(_Action):
 
 
 class HoldemSpectatorDeal(PascalModel):
-    """A deal that has ended. Pairs are in seat order."""
+    """A deal that has ended. Lists of chips and hands are in seat order."""
 
     deal_number: int
     dealer: int
@@ -125,13 +164,15 @@ class HoldemSpectatorDeal(PascalModel):
     actions: list[HoldemSpectatorAction]
     """Its last 50 moves, oldest first."""
     showdown: bool
-    """False if a seat folded."""
+    """False if all but one seat folded."""
     nets: list[int]
     """The chips that each seat won; negative for a loss."""
+    folded: list[bool] = Field(default_factory=list)  # An older record lacks it.
+    """Also true for a seat that was not dealt in, whose hand is empty."""
 
 
 class HoldemSpectatorView(PascalModel):
-    """What a spectator sees of a game of Hold'em. Pairs are in seat order."""
+    """What a spectator sees of a game of Hold'em. Lists of chips and hands are in seat order."""
 
     deal_number: int
     deal_count: int
@@ -154,6 +195,13 @@ class HoldemSpectatorView(PascalModel):
     """The last deal that ended, which at a showdown is this one."""
     bankrolls: list[int] | None = None
     """Where stacks are reset for each deal, the chips that each seat has won in the ended deals. Otherwise null."""
+    # An older record lacks these.
+    mover: int | None = None
+    """The seat whose turn it is, if any."""
+    folded: list[bool] = Field(default_factory=list)
+    """Also true for a seat that was not dealt in, whose hand is empty."""
+    out: list[bool] = Field(default_factory=list)
+    """Whether each seat has run out of chips, timed out or resigned."""
 
 
 def _ended_deals(state: HoldemView) -> dict[int, HoldemDeal]:
@@ -162,6 +210,8 @@ def _ended_deals(state: HoldemView) -> dict[int, HoldemDeal]:
 
 
 def _score_in_words(state: HoldemView) -> str:
+    if state.bankroll is None and len(state.seats) > 2:
+        return f"{state.player_stack:,} chips"
     if state.bankroll is None:
         return f"{state.player_stack:,} chips to {state.opponent_stack:,}"
     return f"a bankroll of {state.bankroll:+,} chips"
@@ -172,7 +222,7 @@ WIRE = WireGame(
     move=HoldemMove,
     spectator_view=HoldemSpectatorView,
     deal=HoldemSpectatorDeal,
-    parameters=lambda rules: (rules.stack, rules.deals),
+    parameters=lambda rules, seats: (rules.stack, rules.deals),
     ended_deals=_ended_deals,
     score_in_words=_score_in_words,
     exports={"Deal": HoldemDeal},

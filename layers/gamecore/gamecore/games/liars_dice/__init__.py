@@ -9,6 +9,7 @@ SPEC = GameSpec(
     package=__name__,
     free_style=50,
     seat_counts=range(2, 7),
+    table_type_id=104,
     match_games=200,
     demo_rules={"dice_per_player": 3},
 )

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from random import Random
 
 from gamecore.kit.chance import imagined_seed
-from gamecore.kit.lab import Imagined
+from gamecore.kit.lab import Imagined, order_of_going
 
 from . import wire
 from .state import (
@@ -23,29 +24,29 @@ from .state import (
 
 
 def imagine(view: wire.LiarsDiceView, rules: LiarsDiceRules, luck: Random) -> Imagined:
-    opened = view.bids[0].is_player if view.bids else view.is_mover
-    ended = view.previous_round
-    # Seat 0 opens the first round. After that the view doesn't tell the seats apart, and nor do the rules.
-    seat, other = (0, 1) if opened or ended else (1, 0)
-    held = {seat: len(view.dice), other: view.opponent_dice_count}
-    bids = tuple(Bid(bid.bid_count, bid.bid_die) for bid in view.bids)
-    round = Round(view.round_number, (held[0], held[1]), seat if opened else other, bids)
-    out = frozenset(each for each, count in held.items() if not count)
-    shown, previous = {dice_label(round.number, seat): view.dice}, None
-    if ended:
-        # Of that round's bids, the view keeps only the last.
-        previous = Round(
-            round.number if out else round.number - 1,
-            (len(ended.dice), len(ended.opponent_dice)),
-            other if ended.player_challenged else seat,
-            (Bid(ended.bid_count, ended.bid_die),),
-            challenged=True,
-        )
-        shown[dice_label(previous.number, seat)] = ended.dice
-        shown[dice_label(previous.number, other)] = ended.opponent_dice
+    counts = tuple(each.dice_count for each in view.seats)
+    round = _round_of(view.round_number, counts, view.bids, view.mover or 0)
+    seen = view.ended_rounds or ([view.previous_round] if view.previous_round else [])
+    shown, ended = {dice_label(round.number, view.seat): view.dice}, []
+    numbers = [*(each.round_number or 0 for each in seen), view.round_number]
+    for each, (number, following) in zip(seen, pairwise(numbers), strict=True):
+        held = tuple(map(len, each.all_dice))
+        ended.append(replace(_round_of(number, held, each.bids, 0), challenged=True))
+        shown |= {dice_label(number, seat): dice for seat, dice in enumerate(each.all_dice)}
+        if following > number + 1:
+            # A forfeit ended the next round, which the view doesn't show. This seat may have moved in it.
+            held = tuple(count - (seat == each.loser) for seat, count in enumerate(held))
+            ended.append(Round(number + 1, held, view.seat, () if view.ended_rounds else (Bid(1, 1),)))
     seed = imagined_seed(luck, {label: [die - 1 for die in dice] for label, dice in shown.items()})
+    out = order_of_going(view, [seat for seat, count in enumerate(counts) if not count])
     rules = replace(rules, ones_wild=view.ones_wild)
-    return Imagined(LiarsDice(rules, seed, round, previous, (out,) if out else ()), seat)
+    state = LiarsDice(rules, seed, round, ended[-1] if ended else None, out, tuple(ended[:-1]))
+    return Imagined(state, view.seat, len(counts))
+
+
+def _round_of(number: int, counts: tuple[int, ...], bids: list[wire.LiarsDiceBid], mover: int) -> Round:
+    opener = bids[0].seat or 0 if bids else mover
+    return Round(number, counts, opener, tuple(Bid(bid.bid_count, bid.bid_die) for bid in bids))
 
 
 def actions(view: LiarsDiceView) -> list[LiarsDiceMove | None]:

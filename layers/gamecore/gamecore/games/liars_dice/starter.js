@@ -6,7 +6,7 @@ function move(view) {
   if (view.Bids.length === 0) return { BidCount: 1, BidDie: face };
 
   const last = view.Bids.at(-1);
-  const diceInPlay = view.Dice.length + view.OpponentDiceCount;
+  const diceInPlay = view.Seats.reduce((sum, seat) => sum + seat.DiceCount, 0);
   // To improve: work out the odds of the bid from your own dice, allow for view.OnesWild, and bluff.
   if (last.BidCount > diceInPlay / 3) return { Challenge: true };
   // A bid raises the count, or keeps it and raises the face.

@@ -11,7 +11,7 @@ def move(view: LiarsDiceView) -> LiarsDiceMove:
         return LiarsDiceMove(bid_count=1, bid_die=face)
 
     last = view.bids[-1]
-    dice_in_play = len(view.dice) + view.opponent_dice_count
+    dice_in_play = sum(seat.dice_count for seat in view.seats)
     # To improve: work out the odds of the bid from your own dice, allow for view.ones_wild, and bluff.
     if last.bid_count > dice_in_play / 3:
         return LiarsDiceMove(challenge=True)

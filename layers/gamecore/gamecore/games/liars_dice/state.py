@@ -5,7 +5,7 @@ The loser of a challenge drops a die. There is no "spot on" call, and bids on on
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import cycle, product
+from itertools import cycle, pairwise, product
 from typing import ClassVar, NamedTuple, Self
 
 from gamecore.kit.chance import Stream
@@ -64,9 +64,14 @@ class EndedRound:
     loser: int | None  # Who dropped a die or was put out. None if several were put out at once.
 
 
+class SeenSeat(NamedTuple):
+    dice_count: int
+
+
 @dataclass(frozen=True, slots=True)
 class LiarsDiceView:
     seat: int
+    opponent: int  # The last other seat to bid in this round, or else the one whose turn comes before this seat's.
     round_number: int
     dice: Dice
     dice_counts: tuple[int, ...]
@@ -75,7 +80,12 @@ class LiarsDiceView:
     mover: int | None
     winner: int | None
     previous: EndedRound | None
-    before_forfeit: EndedRound | None  # The round before `previous`, if a forfeit in that one ended the game.
+    last_challenged: EndedRound | None  # Not `previous`, if a forfeit ended that.
+    challenged_since_move: tuple[EndedRound, ...]  # With this seat's last move or since, oldest first.
+
+    @property
+    def seats(self) -> tuple[SeenSeat, ...]:
+        return tuple(map(SeenSeat, self.dice_counts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +117,9 @@ class Round:
         order = self.turn_order
         return order[turn % len(order)]
 
+    def has_move_by(self, seat: int) -> bool:
+        return seat in self.turn_order[: len(self.bids) + self.challenged]
+
     def seat_bids(self) -> tuple[SeatBid, ...]:
         return tuple(SeatBid(seat, *bid) for seat, bid in zip(cycle(self.turn_order), self.bids))
 
@@ -120,6 +133,11 @@ class Round:
 
 def dice_label(round_number: int, seat: int) -> str:
     return f"liars_dice/{round_number}/{seat}"
+
+
+def _last_with_move(rounds: Sequence[Round], seat: int) -> int:
+    """Its place among them, or 0 if the seat moved in none."""
+    return max((place for place, each in enumerate(rounds) if each.has_move_by(seat)), default=0)
 
 
 def matching(dice: Dice, face: int, ones_wild: bool) -> int:
@@ -138,7 +156,8 @@ class LiarsDice(State[LiarsDiceRules, LiarsDiceMove, LiarsDiceView]):
     round: Round
     previous: Round | None = None
     out: tuple[frozenset[int], ...] = ()  # The seats that have no dice, in the order that they lost them.
-    before_forfeit: Round | None = None  # A forfeit can end the game before a seat has seen the last challenge.
+    # The rounds before `previous`, back to the last challenge and to the last move of each seat that plays on.
+    earlier: tuple[Round, ...] = ()
 
     @classmethod
     def start(cls, rules: LiarsDiceRules, seed: str, seats: int = 2) -> Self:
@@ -186,13 +205,19 @@ class LiarsDice(State[LiarsDiceRules, LiarsDiceMove, LiarsDiceView]):
         dice_counts = tuple(0 if seat in leaving else held for seat, held in enumerate(self.round.dice_counts))
         return self._next_round(dice_counts, opener=min(leaving), challenged=False)
 
+    def is_out(self, seat: int) -> bool:
+        return not self.round.dice_counts[seat]
+
     def is_lost(self, seat: int) -> bool:
         return 2 * self.round.dice_counts[seat] <= max(self.round.dice_counts)
 
     def view(self, seat: int) -> LiarsDiceView:
-        outcome = self.outcome
+        outcome, rounds = self.outcome, self._rounds
+        ended = [self._ended_round(*pair, revealed=False) for pair in pairwise(rounds)]
+        since_move = ended[_last_with_move(rounds, seat) :]
         return LiarsDiceView(
             seat=seat,
+            opponent=self._opponent_of(seat),
             round_number=self.round.number,
             dice=self.round.dice(self.seed, seat),
             dice_counts=self.round.dice_counts,
@@ -200,8 +225,9 @@ class LiarsDice(State[LiarsDiceRules, LiarsDiceMove, LiarsDiceView]):
             bids=self.round.seat_bids(),
             mover=self._mover,
             winner=outcome.winner if outcome else None,
-            previous=self._ended_round(self.previous, self.round, revealed=False),
-            before_forfeit=self._ended_round(self.before_forfeit, self.previous, revealed=False),
+            previous=ended[-1] if ended else None,
+            last_challenged=next((each for each in reversed(ended) if each.dice), None),
+            challenged_since_move=tuple(each for each in since_move if each.dice),
         )
 
     def spectator_view(self, *, revealed: bool) -> LiarsDiceSpectatorView:
@@ -211,8 +237,18 @@ class LiarsDice(State[LiarsDiceRules, LiarsDiceMove, LiarsDiceView]):
             dice_counts=self.round.dice_counts,
             bids=self.round.seat_bids(),
             mover=self._mover,
-            previous=self._ended_round(self.previous, self.round, revealed=revealed),
+            previous=self._ended_round(self.previous, self.round, revealed=revealed) if self.previous else None,
         )
+
+    @property
+    def _rounds(self) -> tuple[Round, ...]:
+        return (*self.earlier, self.previous, self.round) if self.previous else (self.round,)
+
+    def _opponent_of(self, seat: int) -> int:
+        counts = self.round.dice_counts
+        bidders = [bid.seat for bid in self.round.seat_bids()[-2:] if bid.seat != seat]
+        before = [(seat - steps) % len(counts) for steps in range(1, len(counts))]
+        return bidders[-1] if bidders else max(before, key=lambda other: counts[other] > 0)
 
     @property
     def _mover(self) -> int | None:
@@ -247,17 +283,18 @@ class LiarsDice(State[LiarsDiceRules, LiarsDiceMove, LiarsDiceView]):
         # No round follows the last, so the number stays.
         goes_on = sum(held > 0 for held in dice_counts) > 1
         emptied = frozenset(seat for seat in self.round.turn_order if not dice_counts[seat])
+        ended = (*self._rounds[:-1], replace(self.round, challenged=challenged))
+        last_challenge = max((place for place, each in enumerate(ended) if each.challenged), default=0)
+        last_moves = [_last_with_move(ended, seat) for seat, held in enumerate(dice_counts) if held]
         return replace(
             self,
             out=(*self.out, emptied) if emptied else self.out,
             round=Round(self.round.number + goes_on, dice_counts, opener),
-            previous=replace(self.round, challenged=challenged),
-            before_forfeit=None if goes_on or challenged else self.previous,
+            previous=ended[-1],
+            earlier=ended[min([last_challenge, *last_moves]) : -1],
         )
 
-    def _ended_round(self, ended: Round | None, following: Round | None, *, revealed: bool) -> EndedRound | None:
-        if ended is None or following is None:
-            return None
+    def _ended_round(self, ended: Round, following: Round, *, revealed: bool) -> EndedRound:
         losers = [seat for seat, held in enumerate(following.dice_counts) if held < ended.dice_counts[seat]]
         return EndedRound(
             round_number=ended.number,

@@ -1,19 +1,19 @@
-"""Liar's Dice for two seats as game type 102 of the bot API, and the table of any size for spectators."""
+"""Liar's Dice on the bot API, and for spectators."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
-from gamecore.kit.game_wire import GameState, WireGame, WireMove
+from gamecore.kit.game_wire import TableSeat, TableState, WireGame, WireMove
 from gamecore.kit.wire import Integer, PascalModel
 
-from .state import EndedRound
+from .state import EndedRound, SeatBid
 from .state import LiarsDiceMove as RulesMove
 
 
 class LiarsDiceBid(PascalModel):
-    """A claim about both seats' dice together."""
+    """A claim about all the seats' dice together."""
 
     is_player: bool
     """Whether this seat made the bid."""
@@ -21,6 +21,8 @@ class LiarsDiceBid(PascalModel):
     """How many dice, at least, are said to show the face."""
     bid_die: int
     """The face, from 1 to 6."""
+    seat: int | None = None  # An older server sends none.
+    """The seat that made the bid."""
 
 
 class LiarsDiceRound(PascalModel):
@@ -29,7 +31,7 @@ class LiarsDiceRound(PascalModel):
     dice: list[int]
     """This seat's dice in that round."""
     opponent_dice: list[int]
-    """The opponent's dice in that round."""
+    """The dice of the bidder or, if that was this seat, of the challenger."""
     bid_count: int
     """The count of the bid that was challenged."""
     bid_die: int
@@ -38,11 +40,31 @@ class LiarsDiceRound(PascalModel):
     """Whether this seat made the challenge."""
     player_lost: bool
     """Whether this seat dropped a die."""
+    # An older server sends none of these.
+    round_number: int | None = None
+    seat: int | None = None
+    """The seat whose bid was challenged."""
+    challenger: int | None = None
+    loser: int | None = None
+    """The seat that dropped a die."""
+    all_dice: list[list[int]] = Field(default_factory=list)
+    """By seat."""
+    bids: list[LiarsDiceBid] = Field(default_factory=list)
+    """Oldest first."""
 
 
-class LiarsDiceView(GameState):
-    """What a seat sees of Liar's Dice."""
+class LiarsDiceSeat(TableSeat):
+    """What everyone may know of a seat."""
 
+    dice_count: int
+    """A seat with none is out."""
+
+
+class LiarsDiceView(TableState):
+    """What a seat sees of Liar's Dice. The opponent is the last other seat to bid, or else the one before it."""
+
+    seats: list[LiarsDiceSeat] = Field(default_factory=list)
+    """In seat order, which is the order of play."""
     round_number: int
     """Counts from 1."""
     dice: list[int]
@@ -53,8 +75,12 @@ class LiarsDiceView(GameState):
     """Whether a 1 counts as every face."""
     bids: list[LiarsDiceBid]
     """This round's bids, oldest first."""
+    mover: int | None = None  # An older server sends none.
+    """The seat whose turn it is. Null once the game has ended."""
     previous_round: LiarsDiceRound | None
     """The last round that a challenge ended. Null until one has."""
+    ended_rounds: list[LiarsDiceRound] = Field(default_factory=list)
+    """Every round that a challenge has ended with this seat's last move or since, oldest first."""
 
     @model_validator(mode="before")
     @classmethod
@@ -65,25 +91,34 @@ class LiarsDiceView(GameState):
         seat = fields["seat"]
         return {
             **fields,
-            "opponent_dice_count": fields["dice_counts"][1 - seat],
-            "bids": [
-                {"is_player": bidder == seat, "bid_count": count, "bid_die": face}
-                for bidder, count, face in fields["bids"]
-            ],
-            "previous_round": _previous_round(fields["before_forfeit"] or fields["previous"], seat),
+            "opponent_dice_count": fields["dice_counts"][fields["opponent"]],
+            "bids": _seen_bids(fields["bids"], seat),
+            "previous_round": fields["last_challenged"] and _seen_round(fields["last_challenged"], seat),
+            "ended_rounds": [_seen_round(ended, seat) for ended in fields["challenged_since_move"]],
         }
 
 
-def _previous_round(ended: EndedRound | None, seat: int) -> dict[str, object] | None:
-    if ended is None or ended.dice is None:
-        return None
+def _seen_bids(bids: Sequence[SeatBid], seat: int) -> list[dict[str, object]]:
+    return [{"is_player": bid.seat == seat, **bid._asdict()} for bid in bids]
+
+
+def _seen_round(ended: EndedRound, seat: int) -> dict[str, object]:
+    assert ended.dice
+    assert ended.challenger is not None
+    bidder, count, face = ended.bids[-1]
     return {
         "dice": ended.dice[seat],
-        "opponent_dice": ended.dice[1 - seat],
-        "bid_count": ended.bids[-1].bid_count,
-        "bid_die": ended.bids[-1].bid_die,
+        "opponent_dice": ended.dice[ended.challenger if bidder == seat else bidder],
+        "bid_count": count,
+        "bid_die": face,
         "player_challenged": ended.challenger == seat,
         "player_lost": ended.loser == seat,
+        "round_number": ended.round_number,
+        "seat": bidder,
+        "challenger": ended.challenger,
+        "loser": ended.loser,
+        "all_dice": ended.dice,
+        "bids": _seen_bids(ended.bids, seat),
     }
 
 
@@ -143,9 +178,9 @@ class LiarsDiceSpectatorView(PascalModel):
 
 
 def _ended_rounds(state: LiarsDiceView) -> dict[int, LiarsDiceRound]:
-    # The round's own number won't do: it stays the same when the last round ends.
-    ended = state.previous_round
-    return {len(ended.dice) + len(ended.opponent_dice): ended} if ended else {}
+    rounds = state.ended_rounds or ([state.previous_round] if state.previous_round else [])
+    # An older server has two seats and numbers no round, but each has a die fewer than the last.
+    return {ended.round_number or len(ended.dice) + len(ended.opponent_dice): ended for ended in rounds}
 
 
 WIRE = WireGame(
@@ -153,7 +188,7 @@ WIRE = WireGame(
     move=LiarsDiceMove,
     spectator_view=LiarsDiceSpectatorView,
     deal=LiarsDiceSpectatorRound,
-    parameters=lambda rules: (rules.dice_per_player, 2),
+    parameters=lambda rules, seats: (rules.dice_per_player, seats),
     ended_deals=_ended_rounds,
     exports={"Round": LiarsDiceRound},
 )

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from gamecore.kit.game_wire import BOT_SEATS
 from gamecore.kit.lab import Imagined, Lab
 from gamecore.kit.moves import MovesWithAmounts
 from gamecore.kit.seat_view import seat_view
@@ -34,13 +33,13 @@ def imagined_states_agree(trial: Trial) -> None:
 def actions_and_observations_fit(trial: Trial) -> None:
     if not (lab := trial.spec.lab):
         return
-    lengths: dict[str, int] = {}
+    lengths: dict[tuple[str, int], int] = {}
     for state, seat in _sights(trial):
         imagined = _imagined(trial, lab, state, seat)
         view, imagined_view = state.view(seat), imagined.state.view(imagined.seat)
         for name in ("observation", "actions") if seat in state.movers else ("observation",):
             values, from_imagined = (list(getattr(lab, name)(each)) for each in (view, imagined_view))
-            length = lengths.setdefault(name, len(values))
+            length = lengths.setdefault((name, imagined.seats), len(values))
             require(len(values) == length, f"lab.{name} gave {length} values before, and {len(values)} here.")
             require(values == from_imagined, f"lab.{name} uses something that seat {seat}'s bot is not sent.")
         outside = [number for number in lab.observation(view) if not 0 <= number <= 1]
@@ -61,7 +60,7 @@ def _require_legal_actions(state: Any, seat: int, moves: list[Any]) -> None:
 def _sights(trial: Trial) -> Iterator[tuple[Any, int]]:
     """States whose views a bot may imagine from, each with a seat."""
     for game in trial.moments():
-        if game.seats == BOT_SEATS and not any(action.leaving for action in game.actions):
+        if game.last.outcome is None or not any(action.leaving for action in game.actions):
             yield from ((game.last, seat) for seat in range(game.seats))
 
 

@@ -5,7 +5,6 @@ from random import Random
 from typing import Any
 
 from gamecore.kit.drawing import step_lines
-from gamecore.kit.game_wire import BOT_SEATS
 from gamecore.kit.odds import Odds
 from gamecore.kit.replay import replay
 
@@ -13,8 +12,6 @@ from .playout import Action, Playout
 from .secrecy import NAMES
 from .sending import over_the_wire, wire_state
 from .trial import Trial, is_running, legal, require
-
-_STARTER_GAMES = 4
 
 
 def house_bots_move_legally(trial: Trial) -> None:
@@ -29,15 +26,17 @@ def the_starter_plays(trial: Trial) -> None:
     spec = trial.spec
     starter = spec.part("starter")
     require(getattr(starter, "GAME", None) == spec.name, f'starter.py needs the line GAME = "{spec.name}".')
-    for number in range(_STARTER_GAMES):
-        rules = spec.demo_rules if number < BOT_SEATS else spec.styles[spec.free_style].rules
+    usual = [(spec.rules_of(rules), 2) for rules in (spec.demo_rules, spec.styles[spec.free_style].rules)]
+    larger = {seats: rules for rules, seats in reversed(trial.tables) if seats > 2}
+    tables = [*(table for table in usual for _ in range(2)), *((rules, seats) for seats, rules in larger.items())]
+    for number, (rules, seats) in enumerate(tables):
         luck, bot = Random(number), starter.Bot() if hasattr(starter, "Bot") else starter
-        game = trial.start(spec.rules_of(rules), BOT_SEATS, luck)
+        game = trial.start(rules, seats, luck)
         while is_running(game):
             state, seat = game.last, min(game.last.movers, default=None)
             if seat is None:
                 game.add(Action())
-            elif seat == number % BOT_SEATS:
+            elif seat == number % seats:
                 move = bot.move(wire_state(spec, state, seat))
                 require(isinstance(move, spec.wire.move), f"The starter gave {move!r}, not a {spec.class_prefix}Move.")
                 game.add(Action(seat, legal(state, seat, over_the_wire(spec, move.to_move()), "The starter")))

@@ -6,6 +6,7 @@ from math import isfinite
 from random import Random
 
 from gamecore.kit.outcome import Outcome, ranks_by
+from gamecore.kit.state import ranks_if_all_left
 
 from .keeping import stored
 from .trial import Trial, answer, require
@@ -32,9 +33,16 @@ def outcomes_rank_every_seat(trial: Trial) -> None:
 def leavers_are_out(trial: Trial) -> None:
     for game in trial.each_game():
         gone: set[int] = set()
-        for _, action, after in trial.each_transition(game):
+        for before, action, after in trial.each_transition(game):
             gone |= action.leaving
             require(not gone & after.movers, "A seat that has left is among the movers.")
+            require(not any(map(after.is_out, after.movers)), "A seat that is_out is among the movers.")
+            # A bot that leaves is told its rank at once, as it would be if the rest left too.
+            for seat in action.leaving if after.outcome is None else ():
+                told, final = ranks_if_all_left(after, game.seats)[seat], game.last.outcome.ranks[seat]
+                require(
+                    before.is_out(seat) or told == final, f"Seat {seat} left with rank {told}, and ends with {final}."
+                )
         require(game.last.outcome.winner not in gone, "A seat that has left is the winner.")
     for game in trial.moments():
         state = game.last

@@ -6,7 +6,6 @@ from random import Random
 from typing import Any
 
 from gamecore.kit.chance import block
-from gamecore.kit.game_wire import BOT_SEATS
 
 from .checks import SPECTATOR, Viewer
 from .playout import Playout
@@ -68,8 +67,7 @@ def _seen(trial: Trial, game: Playout, viewer: Viewer) -> Iterator[tuple[str, ob
         yield f"len(state.legal_moves({viewer}))", len(moves)
         for move in trial.moves_to_try:
             yield f"the answer of state.check({viewer}, {move!r})", answer(state.check, viewer, move)
-        if game.seats == BOT_SEATS:
-            yield "the wire's state", wire_state(spec, state, viewer).model_dump(mode="json")
+        yield "the wire's state", wire_state(spec, state, viewer).model_dump(mode="json")
     yield "state.spectator_view(revealed=False)", table
     yield "the wire's spectator view", spec.wire.spectator_view.model_validate(table).model_dump(mode="json")
     if spec.draw_view:

@@ -4,7 +4,6 @@ import json
 from dataclasses import asdict, is_dataclass
 from typing import Any
 
-from gamecore.kit.game_wire import BOT_SEATS
 from gamecore.kit.seat_view import seat_view
 from gamecore.kit.spec import GameSpec
 from gamecore.kit.state import Move
@@ -33,9 +32,8 @@ def wire_round_trips(trial: Trial) -> None:
     spec, wire = trial.spec, trial.spec.wire
     for game in trial.each_game():
         json.dumps(asdict(game.last.rules))
-        require(
-            [type(number) for number in wire.parameters(game.last.rules)] == [int, int], "parameters gives two ints."
-        )
+        parameters = wire.parameters(game.last.rules, game.seats)
+        require([type(number) for number in parameters] == [int, int], "parameters gives two ints.")
         for before, action, _ in trial.each_transition(game):
             if action.move is not None:
                 arrived = answer(before.check, action.seat, over_the_wire(spec, action.move))
@@ -49,7 +47,7 @@ def wire_round_trips(trial: Trial) -> None:
                 require(wire.deal, "The spectator's view has a `previous`, so WIRE needs a model for it, as `deal`.")
                 assert wire.deal
                 wire.deal.model_validate_json(wire.deal.model_validate(previous).model_dump_json())
-        for seat in range(game.seats if game.seats == BOT_SEATS else 0):
+        for seat in range(game.seats):
             _seat_round_trips(spec, game.last, seat)
 
 

@@ -54,6 +54,16 @@ class Trial:
         return [rules for place, rules in enumerate(every) if rules not in every[:place]]
 
     @cached_property
+    def tables(self) -> list[tuple[Any, int]]:
+        """Each of the rules, with each seat count that they allow."""
+        tables = []
+        for rules, seats in product(self.rules, self.spec.seat_counts):
+            with suppress(ValueError):
+                self.spec.require_seats(rules, seats)
+                tables.append((rules, seats))
+        return tables
+
+    @cached_property
     def odd_moves(self) -> list[Any]:
         """Whatever a bot might send, most of it illegal."""
         move_type = self.spec.state_type.move_type
@@ -69,7 +79,7 @@ class Trial:
     @cached_property
     def games(self) -> list[Playout]:
         """More than were asked for, if it takes more to have each seat count with each of the rules."""
-        count = max(len(self.numbers), len(self.spec.seat_counts) * len(self.rules))
+        count = max(len(self.numbers), len(self.tables))
         return [self.play(self.numbers.start + number) for number in range(count)]
 
     def start(self, rules: Any, seats: int, luck: Random) -> Playout:
@@ -79,8 +89,8 @@ class Trial:
 
     def play(self, number: int) -> Playout:
         """A game that depends only on its number. The numbers go round the seat counts and the rules."""
-        luck, counts = Random(number), self.spec.seat_counts
-        game = self.start(self.rules[number // len(counts) % len(self.rules)], counts[number % len(counts)], luck)
+        luck = Random(number)
+        game = self.start(*self.tables[number % len(self.tables)], luck)
         leaving_rate = luck.choice((0, 0, 0.05))
         while is_running(game):
             if luck.random() < leaving_rate:

@@ -76,6 +76,8 @@ class GameStyle(PascalModel):
     waiting: int
     name: str
     rules: dict[str, Any]
+    seats: int
+    """How many play each game."""
 
 
 class StylesReply(Reply):

@@ -27,6 +27,8 @@ class ListedStyle(PascalModel):
     move_time: int
     """In milliseconds."""
     rules: dict[str, Any]
+    seats: int
+    """How many play each game."""
     waiting_bots: list[str]
     """Longest waiting first."""
 
@@ -47,6 +49,7 @@ def styles_list(lookup: ListStyles, arena: Arena) -> StylesList:
                 prize=style.prize,
                 move_time=style.move_time_ms,
                 rules=style.rules,
+                seats=style.seats,
                 waiting_bots=waiting.get(style.id, []),
             )
             for style in arena.styles.all()
