@@ -101,6 +101,7 @@ class Director:
             raise BadTournament("The close must come after the start.")
         if house := next(filter(None, map(house_baseline, () if hand_ins and hand_ins.line_up else teams)), None):
             raise BadTournament(f"{house.name} is a house bot, and not a team. Enter it with --baseline.")
+        _check_seats(style, format_name, hand_ins)
         ranked = self._seeded(seeds_from) if seeds_from else tuple(map(Team, teams))
         tournament = Tournament(
             id=tournament_id,
@@ -370,6 +371,14 @@ def _with_places_that_fit(tournament: Tournament) -> Tournament:
             break
         tournament = replace(tournament, open_places=tournament.open_places - 1)
     return tournament
+
+
+def _check_seats(style: Style, format_name: str, hand_ins: HandIns | None) -> None:
+    if style.seats > 2 and (format_name == KNOCKOUT or not hand_ins):
+        kind = "A knock-out" if format_name == KNOCKOUT else "An online tournament"
+        raise BadTournament(
+            f"{kind} takes 2 seats, and style {style.id} has {style.seats}. Only a round robin of hand-ins takes more."
+        )
 
 
 def _check_knockout(tournament: Tournament, hand_ins: HandIns | None) -> None:
