@@ -96,3 +96,31 @@ def test_a_server_that_sends_no_ended_deals_or_end_reason_is_played(ann, tmp_pat
     client = ClientRun(ann, recording_bot(tmp_path, "holdem"), as_released, opponent_id=HOUSE, style_id=9).play()
     assert client.file.new_bot.made[0].deals[-1] == client.games[0].view.previous_deal
     assert re.search(r": (won|lost|drawn), [\d,]+ chips", client.games[0].summary)
+
+
+TABLES = """
+[[style]]
+id = 62
+game = "holdem"
+seats = 6
+move_time_ms = 60000
+rules = { stack = 150, deals = 12, betting = "standard" }
+"""
+
+
+@pytest.mark.parametrize(("game", "style_id"), [("holdem", 62), ("liars_dice", 54)])
+def test_at_a_larger_table_a_bot_hears_of_all_that_ends_until_it_is_out(ann, tmp_path, game, style_id):
+    ann.world.load_styles(TABLES)
+    house = HOUSE if game == "holdem" else "housebot-competition"
+    client = ClientRun(ann, recording_bot(tmp_path, game), games=5, opponent_id=house, style_id=style_id).play()
+    for bot, finished in zip(client.file.new_bot.made, client.games, strict=True):
+        view, own = finished.view, finished.view.seats[finished.view.seat]
+        assert (bot.ends, finished.error) == ([view], None)
+        assert re.match(rf"Game \d+ at a table of {len(view.seats)}: {view.rank}(st|nd|rd|th)", finished.summary)
+        if game == "holdem":
+            assert sum(deal.net for deal in bot.deals) == own.stack - 150
+        else:
+            numbers = [each.round_number for each in bot.deals if each.dice]
+            assert numbers == list(range(1, len(numbers) + 1))
+            assert sum(each.player_lost for each in bot.deals) == 5 - own.dice_count
+    assert any(game.view.rank > 2 for game in client.games)

@@ -198,3 +198,36 @@ def test_a_servers_words_hold_no_terminal_escapes(ann):
     refusal = json.dumps({"Result": "NOVEL_REFUSAL", "ErrorMessage": "no\x1b[2J\nway"}).encode()
     with pytest.raises(CroupierError, match=r"refused: no\\x1b\[2J\\nway$"):
         ClientRun(ann, FOUR, lambda *_: (200, refusal)).play()
+
+
+@pytest.mark.parametrize("loses_the_refusal", [False, True])
+def test_a_bot_is_asked_again_when_a_seat_that_leaves_ends_its_turn(ann, tmp_path, loses_the_refusal):
+    others = [ann.world.register(name).offer(54) for name in ("bob", "cyd", "dee")]
+    source = """
+        from croupier import LiarsDiceMove
+        GAME = "liars_dice"
+        def move(view):
+            return LiarsDiceMove(bid_count=sum(seat.dice_count for seat in view.seats), bid_die=6)
+    """
+    resigned = []
+
+    def meddle(call, fields, deliver):
+        playing = [player for player in others if player not in resigned]
+        if call == "MakeMove" and not resigned:  # The seat before it, so that it opens the next round.
+            seat = (6 - sum(player.state["Seat"] for player in others) - 1) % 4
+            resigned.extend(player for player in others if player.state["Seat"] == seat)
+            resigned[0].call("Resign")
+            if loses_the_refusal:
+                deliver()
+        elif call == "MakeMove":
+            deliver()
+            for player in playing:
+                player.call("Resign")
+        elif call == "PollForGameState":
+            for player in playing:
+                if (state := player.state)["IsMover"]:
+                    player.move({"BidCount": len(state["Bids"]) + 1, "BidDie": 2})
+
+    client = ClientRun(ann, write_bot(tmp_path, source), meddle, style_id=54).play()
+    assert [sent["Move"]["BidCount"] for sent in client.transport.sent("MakeMove")] == [20, 15]
+    assert (client.statuses, client.games[0].error) == (["WON"], None)

@@ -34,8 +34,36 @@ def test_pettingzoos_tests_pass(game):
     seed_test(partial(rl.env, game))
 
 
+@pytest.mark.parametrize(("game", "seats"), [("holdem", 3), ("holdem", 6), ("liars_dice", 4)])
+def test_a_larger_table_passes_them_too_and_trains_a_bot(game, seats):
+    make = partial(rl.env, game, seats=seats, **GAMES[game].demo_rules)
+    api_test(make(), num_cycles=100)
+    seed_test(make, num_cycles=50)
+    assert len(make().possible_agents) == seats
+    check_training_against_play(game, seats)
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "cause"),
+    [
+        ("holdem", {"seats": 7}, "takes 2 to 6 seats, not 7"),
+        ("holdem", {"seats": 3, "betting": "classic"}, "classic betting takes 2 seats"),
+        ("four_in_a_row", {"seats": 3}, "takes 2 seats, not 3"),
+        ("holdem", {"seats": "six"}, "seats is a whole number"),
+    ],
+)
+@pytest.mark.parametrize("make", [rl.env, new_game])
+def test_a_seat_count_is_refused_with_those_that_work(make, game, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        make(game, **options)
+
+
 def test_a_policy_sees_and_does_as_a_bot_just_what_it_did_in_training(game):
-    env, luck, turns = rl.env(game, **GAMES[game].demo_rules), Random(1), []
+    check_training_against_play(game, 2)
+
+
+def check_training_against_play(game, seats):
+    env, luck, turns = rl.env(game, seats=seats, **GAMES[game].demo_rules), Random(1), []
 
     def policy(observation):
         trained_on, action = turns.pop()
@@ -45,7 +73,7 @@ def test_a_policy_sees_and_does_as_a_bot_just_what_it_did_in_training(game):
     move = rl.bot(game, policy)
     for seed in range(5):
         env.reset(seed=seed)
-        position, rewards = new_game(game, seed=seed, **GAMES[game].demo_rules), {}
+        position, rewards = new_game(game, seed=seed, seats=seats, **GAMES[game].demo_rules), {}
         for agent in env.agent_iter():
             observation, rewards[agent], ended, _, _ = env.last()
             assert ended == (not position.movers)

@@ -6,7 +6,8 @@ import pytest
 from pokerkit import HandHistory
 
 from gamecore.errors import CroupierError
-from tests.support.records import after, croupier, new_game, played_on, record_json, save
+from tests.support.pokerkit import with_odd_chips_shared
+from tests.support.records import NAMES, after, croupier, new_game, played_on, record_json, save
 
 # pokerkit remarks on a fold where a check was free, which our rules allow.
 pytestmark = pytest.mark.filterwarnings("ignore:There is no reason for this player to fold")
@@ -25,8 +26,8 @@ def final_stacks_by_pokerkit(text):
         assert (state.status, played) == (False, history.actions)
         betting = [op for op in state.operations if type(op).__name__.startswith(("Fold", "Check", "Completion"))]
         assert len(betting) == sum(action.split()[1] in ("f", "cc", "cbr") for action in history.actions)
-        assert state.stacks == history.finishing_stacks
-        stacks.append(dict(zip(history.players, state.stacks, strict=True)))
+        assert with_odd_chips_shared(state) == history.finishing_stacks
+        stacks.append(dict(zip(history.players, history.finishing_stacks, strict=True)))
     return stacks
 
 
@@ -73,6 +74,31 @@ def check_random_game(tmp_path, number):
 @pytest.mark.parametrize("number", [*range(16), *(pytest.param(n, marks=pytest.mark.slow) for n in range(16, 300))])
 def test_pokerkit_reaches_our_final_stacks(tmp_path, number):
     check_random_game(tmp_path, number)
+
+
+@pytest.mark.parametrize("number", [*range(8), *(pytest.param(n, marks=pytest.mark.slow) for n in range(8, 300))])
+def test_pokerkit_replays_the_hands_of_a_larger_table(tmp_path, number):
+    luck, names = Random(number), NAMES[: 3 + number % 4]
+    rules = {"stack": luck.choice((15, 45, 130, 1000)), "small_blind": luck.choice((1, 10, 10, 20))}
+    game = played_on(new_game("holdem", number, names, betting="standard", **rules), luck.randrange(30))
+    if not game.ending and number % 3 == 0:
+        game = game.after_forfeit(game.state.movers, "timeout", 0)
+    game = played_on(game)
+    assert final_stacks_by_pokerkit(export_phh(tmp_path, game).stdout) == [
+        {
+            name: deal["StartingStacks"][seat] + deal["Nets"][seat]
+            for seat, name in enumerate(names)
+            if deal["Hands"][seat]
+        }
+        for deal in record_json(game)["Deals"]
+    ]
+
+
+def test_a_deal_that_a_seat_left_out_of_turn_is_counted(tmp_path):
+    game = new_game("holdem", names=NAMES[:4], deals=2, betting="standard")
+    result = export_phh(tmp_path, played_on(game.after_forfeit(frozenset({1}), "resigned", 0)))
+    assert [(hand["hand"], hand["seats"]) for hand in tomllib.loads(result.stdout).values()] == [(2, [4, 1, 3])]
+    assert "left out of turn: 1" in result.stderr
 
 
 def test_a_deal_of_more_than_50_moves_is_whole(tmp_path):

@@ -108,7 +108,7 @@ Round 2, ones wild
     3  bob challenges
        The dice show 1 x 4's: cy drops a die
 
-bob wins.
+Places: 1st bob, 2nd cy, 3rd ann.
 """
     )
 
@@ -148,6 +148,19 @@ def test_a_bot_gets_the_view_that_the_server_sent(tmp_path, sqlite_world, name, 
         for options in ["--move", number], ["--move", state["MoveNumber"], "--seat", mover]:
             lines = croupier("replay", path, "--bot", starter_path(name), *options).stdout.splitlines()
             assert json.loads(lines[1].removeprefix("View: ")) | clocks == state | clocks
+
+
+def test_a_bot_gets_the_view_that_the_server_sent_at_a_larger_table(tmp_path, sqlite_world):
+    players, sent = [sqlite_world.register(name).offer(54) for name in ("ann", "bob", "cyd", "dee")], []
+    play_out(players, lambda state: sent.append(state) or simple_move(state))
+    state, clocks = (
+        next(state for state in reversed(sent) if state["Seat"] > 1),
+        {"ResponseDeadline": 0, "TimeLeftMs": 0},
+    )
+    record = sqlite_world.invoke("public.game", event(method="GET", path_parameters={"id": str(state["GameId"])}))
+    options = "--bot", starter_path("liars_dice"), "--move", state["MoveNumber"], "--seat", state["Seat"]
+    lines = croupier("replay", save(tmp_path, record), *options).stdout.splitlines()
+    assert json.loads(lines[1].removeprefix("View: ")) | clocks == state | clocks
 
 
 def ask(tmp_path, source, *options, game=HOLDEM):

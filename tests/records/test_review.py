@@ -107,3 +107,16 @@ def test_a_wrong_name_or_deal_is_told_what_there_is(tmp_path):
         croupier("review", path, "--bot", "cy")
     with pytest.raises(CroupierError, match="1 to 2"):
         croupier("replay", path, "--deal", 3)
+
+
+def test_a_larger_table_is_told_by_place_and_by_each_opponent(tmp_path):
+    game = new_game("holdem", names=("ann", "bob", "cy", "dee"), deals=2, betting="standard")
+    game = after(game.after_forfeit(frozenset({3}), "timeout", 0), FOLD, FOLD, FOLD, FOLD)
+    path = save(tmp_path, record_json(game))
+    output = croupier("review", path, "--bot", "cy").stdout
+    rows = [" ".join(line.split()) for line in output.splitlines()]
+    assert game.ending.ranks == (1, 3, 2, 4)
+    assert rows[1].startswith("At larger tables it came 2nd in 1.")
+    assert {"ann 0 0 1", "bob 1 0 0", "dee 1 0 0", "small blind 1 -0.5 -0.5"} <= set(rows)
+    assert "in 1 deal." in croupier("review", path, "--bot", "dee").stdout
+    assert croupier("replay", path).stdout.endswith("Places: 1st ann, 2nd cy, 3rd bob, 4th dee.\n")

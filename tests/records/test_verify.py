@@ -143,3 +143,20 @@ def test_a_running_or_sealed_game_is_not_called_verified(tmp_path):
     assert result.exit_code == 1
     assert running.startswith("Game 100 is still running")
     assert sealed.startswith("Game 100 is sealed")
+
+
+def test_a_record_without_the_fields_of_larger_tables_is_verified():
+    fields = deepcopy(honest("holdem"))
+    for holder in fields["View"], fields["View"]["Previous"], *fields["Deals"]:
+        for name in "Mover", "Folded", "Out":
+            holder.pop(name, None)
+    saved_again = json.loads(verify(fields).model_dump_json())
+    assert verify(saved_again).move_count == fields["MoveCount"]
+
+
+def test_a_table_of_six_is_verified_but_not_with_classic_betting():
+    game = played_on(new_game("holdem", names=NAMES, deals=3, betting="standard"), 7)
+    fields = record_json(played_on(game.after_forfeit(frozenset({0}), "resigned", 0)))
+    assert verify(fields).ranks[0] == 6
+    with pytest.raises(CroupierError, match="classic betting takes 2 seats"):
+        verify(changed(fields, ("Rules", "betting"), "classic"))

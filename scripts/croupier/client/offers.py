@@ -44,6 +44,7 @@ class Offers:
         self._in_flight = 0  # Offers whose keys have yet to come back.
         self._waiting: set[str] = set()
         self.matched: set[str] = set()  # The keys of those that became games.
+        self.seats = 2
 
     def find_game(self) -> Match | None:
         """None once closed. Raises NoGamesLeft or CroupierError."""
@@ -67,8 +68,9 @@ class Offers:
                 return Match(key, reply)
             match reply["Result"]:
                 case "WAITING_FOR_GAME":
+                    awaited = "an opponent" if self.seats == 2 else f"a table of {self.seats} to fill"
                     advice = _TOURNAMENT_ADVICE if self._terms["TournamentId"] else "Ctrl-C stops."
-                    self._notify(f"Waiting for an opponent. {advice}")
+                    self._notify(f"Waiting for {awaited}. {advice}")
                 case "TOO_MANY_REQUESTS":
                     self._notify(f"Waiting to make an offer: {reason(reply)}")
                 case "INVALID_PLAYER_KEY":  # It expired, perhaps while this machine slept.

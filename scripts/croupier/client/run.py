@@ -38,10 +38,8 @@ class Run:
         self._tournament_id = plan.tournament_id
         free_style = GAMES[bots.game].free_style
         self._style_id = free_style if plan.style_id is None and not plan.tournament_id else plan.style_id
-        plays_itself = (plan.opponent_id or "").lower() == api.bot_id.lower()
-        seats_a_game = 2 if plays_itself else 1
-        self._seats_at_once = plan.parallel * seats_a_game
-        self._seats_left = inf if plan.games is None else plan.games * seats_a_game
+        self._plan = plan
+        self._plays_itself = (plan.opponent_id or "").lower() == api.bot_id.lower()
         self._lock = Lock()
         self._finished: set[str] = set()
         self._resumed: list[str] = []
@@ -53,24 +51,27 @@ class Run:
             "GameStyleId": self._style_id,
             "TournamentId": plan.tournament_id,
             "OpponentId": plan.opponent_id,
-            "DontPlayAgainstSameBot": not plays_itself,
+            "DontPlayAgainstSameBot": not self._plays_itself,
         }
         self._offers = Offers(api, terms, self._notify_once)
 
     def play(self, on_game: Callable[[Finished], None], on_notice: Callable[[str], None]) -> None:
         """Both are called in this thread. A CroupierError ends the offers, and is raised once the games are over."""
         self._api.caller.notify = on_notice
-        self._move_time_ms = self._look_up_move_time()
+        self._move_time_ms, self._offers.seats = self._look_up_move_time_and_seats()
+        seats_a_game = self._offers.seats if self._plays_itself else 1
+        seats_at_once = self._plan.parallel * seats_a_game
+        self._seats_left = inf if self._plan.games is None else self._plan.games * seats_a_game
         self._resumed = self._games_to_resume()
         if self._resumed:
             on_notice(f"Resuming {counted(len(self._resumed), 'game')}.")
         self._api.caller.notify = self._news.put
         self._seats_left -= len(self._resumed)
-        threads = max(self._seats_at_once, len(self._resumed))
+        threads = max(seats_at_once, len(self._resumed))
         for index in range(threads):
             resumed = self._resumed[index] if index < len(self._resumed) else None
             # Daemons, so that Ctrl-C need not wait for a held poll or a bot that is thinking.
-            Thread(target=self._work, args=(resumed, index < self._seats_at_once), daemon=True).start()
+            Thread(target=self._work, args=(resumed, index < seats_at_once), daemon=True).start()
 
         failure: BaseException | None = None
         while threads:
@@ -100,7 +101,7 @@ class Run:
             words += f" {counted(running, 'game')} still running: run the same command to resume before the clock ends."
         return words
 
-    def _look_up_move_time(self) -> int:
+    def _look_up_move_time_and_seats(self) -> tuple[int, int]:
         """Refuses a style or tournament of another game now, before there is a game to forfeit."""
         spec = GAMES[self._bots.game]
         if self._tournament_id:
@@ -114,15 +115,17 @@ class Run:
             if terms.get("HasStarted") is False and terms["Status"] == "OPEN" and not terms["HandIns"]:
                 start = datetime.fromisoformat(terms["StartsAt"]).astimezone()
                 self._notify_once(f"The tournament starts at {start:%Y-%m-%d %H:%M:%S %Z}. Leave this running.")
-            return int(terms["MoveTime"])
-        styles = self._ask("GetListOfGameStyles", GameTypeId=spec.type_id)["GameStyles"]
-        move_times = {style["GameStyleId"]: style["MoveTime"] for style in styles}
-        if self._style_id not in move_times:
-            raise CroupierError(
-                f"{self._api.server} has no style {self._style_id} of {spec.title}. "
-                f"Choose one with --style: {', '.join(map(str, move_times))}."
-            )
-        return int(move_times[self._style_id])
+            return int(terms["MoveTime"]), 2
+        known: list[int] = []
+        for type_id in spec.type_ids:
+            for style in self._ask("GetListOfGameStyles", GameTypeId=type_id)["GameStyles"]:
+                if style["GameStyleId"] == self._style_id:
+                    return int(style["MoveTime"]), int(style.get("Seats", 2))
+                known.append(style["GameStyleId"])
+        raise CroupierError(
+            f"{self._api.server} has no style {self._style_id} of {spec.title}. "
+            f"Choose one with --style: {', '.join(map(str, sorted(known)))}."
+        )
 
     def _games_to_resume(self) -> list[str]:
         """An old offer may have had other terms, so it is cancelled rather than followed."""

@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from croupier.text import printable
+from croupier.text import ordinal, printable
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
-from gamecore.kit.game_wire import GameState
+from gamecore.kit.game_wire import GameState, TableState
 from gamecore.protocols.bot_api.requests import MAX_WAIT_MS
 from gamecore.referee.game import GRACE_MS
 from gamecore.runner.faults import Fault, refused_move
@@ -49,6 +49,10 @@ class Finished:
         elif view.end_reason == "DISQUALIFIED":
             outcome += " by disqualification"
         line = f"Game {view.game_id} against {printable(view.opponent_id)}: {outcome}"
+        if isinstance(view, TableState) and len(view.seats) > 2:
+            place = ordinal(view.rank) if view.rank else "knocked out"
+            line = f"Game {view.game_id} at a table of {len(view.seats)}: {place}"
+            line += " by timeout" if view.game_status.endswith("TIMEOUT") else ""
         if self.error:
             return f"{line}, and the bot failed"
         return f"{line}, {self.score}" if self.score and view.end_reason != "VOID" else line
@@ -90,13 +94,18 @@ class Seat:
         return to_json(self._state | {"Earlier": earlier})
 
     def _move(self) -> None:
-        number, fields = self._view.move_number, self._ask()
+        """At a larger table, another seat's leaving can end the turn that the bot was asked about. It is asked anew."""
+        asked, number, fields = self._state, self._view.move_number, self._ask()
+        if not _is_the_same(asked, self._state):
+            return
         left_ms = self._deadline - self._api.clock.now()
         urgency = self._urgency._replace(
             first_most_ms=(left_ms - self._hold_ms) / 2, clock_ms=min(left_ms, self._move_time_ms)
         )
         reply = self._call("MakeMove", self._hold_ms, urgency, Move=fields, MoveNumber=number)
-        if reply["Result"] in ("INVALID_MOVE", "INVALID_REQUEST"):
+        if reply["Result"] in ("INVALID_MOVE", "INVALID_REQUEST") and _is_the_same(
+            asked, reply.get("GameState") or asked
+        ):
             raise refused_move(fields, reason(reply))
         self._note(reply)
 
@@ -115,7 +124,7 @@ class Seat:
             attempt = self._player.wait
 
     def _poll(self, idle_polls: int) -> None:
-        if not self._earlier or self._earlier[-1] | _NO_CLOCK != self._state | _NO_CLOCK:
+        if not self._earlier or not _is_the_same(self._earlier[-1], self._state):
             self._earlier.append(self._state)
         clock = self._api.clock
         # A server may cut holds short, and then the waiting is done here.
@@ -141,3 +150,7 @@ class Seat:
                 f"{self._bots.shown} plays {spec.title}, and this game is another. Resume it with a bot for that game."
             ) from None
         self._deadline = self._api.clock.now() + self._view.time_left_ms
+
+
+def _is_the_same(state: Reply, other: Reply) -> bool:
+    return state | _NO_CLOCK == other | _NO_CLOCK

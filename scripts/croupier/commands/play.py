@@ -23,7 +23,7 @@ def play(
     name: Annotated[str | None, typer.Option("--as", metavar="NAME", help="Which of your registered bots.")] = None,
     style: Annotated[int | None, typer.Option(metavar="ID", help="By default, the game's free style.")] = None,
     opponent: Annotated[
-        str | None, typer.Option(metavar="ID", help="Play only this bot, such as housebot-practise.")
+        str | None, typer.Option(metavar="ID", help="Play only where this bot does, such as housebot-practise.")
     ] = None,
     games: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="By default 1, or all of a tournament's.")

@@ -10,7 +10,7 @@ import typer
 
 from croupier.admin.output import note, print_rows, say
 from croupier.server_url import DEFAULT_SERVER, ServerOption
-from croupier.text import counted
+from croupier.text import counted, ordinal
 from gamecore.errors import CroupierError
 
 if TYPE_CHECKING:
@@ -91,9 +91,12 @@ def _seats_of(bot: str, players: list[str]) -> list[int]:
 
 def _print_review(bot: str, review: "Review") -> None:
     part, total = review.part, review.total
-    games = counted(sum(results.total() for results in review.results.values()), "game")
+    games = counted(review.games, "game")
     gain = f", and {total.net:+,.1f} {part.UNIT} in {counted(total.deals, part.DEAL)}" if part else ""
     say(f"{bot} at {review.spec.title}: {games}{gain}.")
+    if review.places:
+        places = ", ".join(f"{ordinal(rank)} in {count:,}" for rank, count in sorted(review.places.items()))
+        say(f"At larger tables it came {places}. Each seat that it finished ahead of counts as a win.")
     say("")
     results = [(name, each["won"], each["drawn"], each["lost"]) for name, each in review.results.items()]
     print_rows(("Opponent", "Won", "Drawn", "Lost"), sorted(results, key=lambda row: row[1] - row[3]))

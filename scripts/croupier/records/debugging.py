@@ -39,8 +39,6 @@ class Turn(NamedTuple):
 
 def ask_again(record: Record, program: Program, number: int, seat: str | None) -> Iterator[str]:
     """The lines to show. With a seat, `number` counts only that seat's moves. Raises CroupierError."""
-    if len(record.players) != 2:
-        raise CroupierError(f"Bots play games of two seats, and this one has {len(record.players)}.")
     steps = list(replay_record(record))
     decisions = _decisions(steps)
     decision = _chosen(record, decisions, number, seat)
@@ -108,12 +106,12 @@ def _chosen(record: Record, decisions: list[Decision], number: int, seat: str | 
 
 def _seat_named(record: Record, typed: str) -> int:
     wanted = typed.strip().casefold()
-    if wanted in ("0", "1"):
+    if wanted in map(str, range(len(record.players))):
         return int(wanted)
     seats = [seat for seat, name in enumerate(record.players) if name.casefold() == wanted]
     if len(seats) != 1:
-        first, second = map(printable, record.players)
-        raise CroupierError(f"--seat {typed!r} does not name one seat. Give 0 for {first}, or 1 for {second}.")
+        *others, last = (f"{seat} for {printable(name)}" for seat, name in enumerate(record.players))
+        raise CroupierError(f"--seat {typed!r} does not name one seat. Give {', '.join(others)}, or {last}.")
     return seats[0]
 
 

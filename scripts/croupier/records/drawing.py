@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from croupier.text import printable
+from croupier.text import ordinal, printable
 from gamecore.catalog import GAMES
 from gamecore.errors import CroupierError
 from gamecore.kit.drawing import aside, step_lines
@@ -49,4 +49,7 @@ def _names(record: Record) -> list[str]:
 def _result(record: EndedRecord, names: Sequence[str]) -> str:
     if record.reason == "VOID":
         return "The game was declared void."
+    if record.ranks and len(names) > 2:
+        places = (f"{ordinal(rank)} {name}" for rank, name in sorted(zip(record.ranks, names, strict=False)))
+        return f"Places: {', '.join(places)}."
     return "The game is a draw." if record.winner is None else f"{names[record.winner]} wins."

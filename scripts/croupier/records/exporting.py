@@ -39,11 +39,8 @@ def phh_tables(records: Iterable[Record], left_out: Counter[str]) -> Iterator[st
             continue
         try:
             names = list(map(printable, record.players))
-            for hand in phh.hand_histories(list(replay_record(record)), record.game_id, names):
-                if hand is None:
-                    left_out["deals with a raise that is too small for PHH"] += 1
-                else:
-                    yield f"[{next(numbers)}]\n{hand}\n"
+            for hand in phh.hand_histories(list(replay_record(record)), record.game_id, names, left_out):
+                yield f"[{next(numbers)}]\n{hand}\n"
         except SeedKeptBack:
             left_out["games that are running or sealed"] += 1
 

@@ -67,6 +67,10 @@ def _start(record: Record, seed: str) -> AnyState:
         rules = adapter(spec.state_type.rules_type).validate_python(record.rules)
     except ValidationError as error:
         raise Mismatch(record, f"Its Rules are not allowed: {printable(str(first_fault(error)))}.") from None
+    try:
+        spec.require_seats(rules, len(record.players))
+    except ValueError as error:
+        raise Mismatch(record, f"Its Rules are not allowed: {error}.") from None
     return spec.state_type.start(rules, seed, len(record.players))
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import NamedTuple
 
-from gamecore.kit.outcome import points_of
 from gamecore.kit.replay import Step
 from gamecore.kit.review import DealReview, Turn
 from gamecore.kit.spec import GameSpec
@@ -40,7 +39,9 @@ class Review:
     def __init__(self, spec: GameSpec, most: int) -> None:
         self.spec = spec
         self.part: ModuleType | None = spec.optional_part("review")
-        self.results: defaultdict[str, Counter[str]] = defaultdict(Counter)  # By opponent.
+        self.results: defaultdict[str, Counter[str]] = defaultdict(Counter)  # By opponent: a win is finishing ahead.
+        self.games = 0
+        self.places: Counter[int] = Counter()  # At tables of three or more.
         self.total = Tally()
         self.tables: defaultdict[str, defaultdict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
         self.forfeit_count = 0
@@ -52,9 +53,15 @@ class Review:
         """Raises Mismatch."""
         steps = list(replay_record(record))
         outcome = steps[-1].state.outcome
-        points = points_of(outcome.ranks, seat) if outcome else 0.5
-        opponents = ", ".join(name for index, name in enumerate(record.players) if index != seat)
-        self.results[opponents]["won" if points > 0.5 else "lost" if points < 0.5 else "drawn"] += 1
+        ranks = outcome.ranks if outcome else (1,) * len(record.players)
+        others = [
+            (name, rank) for other, (name, rank) in enumerate(zip(record.players, ranks, strict=True)) if other != seat
+        ]
+        for name, rank in others:
+            self.results[name]["won" if ranks[seat] < rank else "lost" if ranks[seat] > rank else "drawn"] += 1
+        self.games += 1
+        if len(ranks) > 2:
+            self.places[ranks[seat]] += 1
         game, losses = f"Game {record.game_id}", []
         for forfeit in record.forfeits:
             if seat in forfeit.seats and (cause := _FORFEITS.get(forfeit.reason)):
@@ -69,8 +76,8 @@ class Review:
                 if deal.net < 0:
                     place, word = f"{game}, {self.part.DEAL} {number}", "round" if self.part.DEAL == "round" else "deal"
                     losses.append(Loss(deal.net, -deal.blame, place, deal.story, (*replay, f"--{word}", str(number))))
-        elif points < 0.5:
-            story = f"lost to {opponents} in {record.move_count} moves, from seat {seat}"
+        elif ahead := ", ".join(name for name, rank in others if rank < ranks[seat]):
+            story = f"lost to {ahead} in {record.move_count} moves, from seat {seat}"
             losses.append(Loss(0, record.move_count, game, story, replay))
         self.losses = heapq.nsmallest(self._most, self.losses + losses)
 
@@ -82,5 +89,7 @@ def _reviewed_deals(part: ModuleType, steps: list[Step], seat: int) -> Iterator[
             last_turn = Turn(before, step.move)
         if (deal := step.state.spectator_view(revealed=True).previous) != last_deal:
             yield part.review_deal(deal, step.state.rules, seat, last_turn)
+            if step.state.is_out(seat):
+                return
             last_deal, last_turn = deal, None
         before = step.state

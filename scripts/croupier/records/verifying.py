@@ -63,11 +63,12 @@ def _differences(place: str, stated: object, replayed: object) -> Iterator[str]:
     if stated == replayed:
         return
     if isinstance(stated, dict) and isinstance(replayed, dict):
-        for key in replayed:
-            yield from _differences(f"{place}.{key}", stated[key], replayed[key])
+        for key in stated:  # An older server's record lacks the fields that have been added since.
+            yield from _differences(f"{place}.{key}", stated[key], replayed.get(key))
     elif isinstance(stated, list) and isinstance(replayed, list):
         for index, pair in enumerate(zip(stated, replayed, strict=False)):
             yield from _differences(f"{place}[{index}]", *pair)
-        yield f"{place} has a length of {len(stated)}, but the replay gives {len(replayed)}."
+        if len(stated) != len(replayed):
+            yield f"{place} has a length of {len(stated)}, but the replay gives {len(replayed)}."
     else:
         yield f"{place} is {json.dumps(stated):.80}, but the replay gives {json.dumps(replayed):.80}."

@@ -128,3 +128,24 @@ def test_the_table(revealed):
         "Mover": 0,
         "Previous": previous,
     }
+
+
+def test_at_a_larger_table_the_opponent_is_the_last_other_bidder():
+    table = LiarsDice.start(LiarsDiceRules(), "00" * 32, 4)
+    assert [table.view(seat).opponent for seat in range(4)] == [3, 0, 1, 2]
+    table = table.after(0, LiarsDiceMove(1, 2)).after(1, LiarsDiceMove(20, 6))
+    assert [table.view(seat).opponent for seat in range(4)] == [1, 0, 1, 1]
+    table = table.after(2, CHALLENGE).after(1, LiarsDiceMove(1, 2))
+    state = state_of(WIRE, table.view(2))
+    assert (state.opponent_dice_count, [seat.dice_count for seat in state.seats]) == (4, [5, 4, 5, 5])
+    assert state.previous_round.opponent_dice == state.previous_round.all_dice[1]
+
+
+def test_a_seat_hears_of_the_rounds_that_ended_without_its_moving_and_a_forfeit_hides_none():
+    table = LiarsDice.start(LiarsDiceRules(), "00" * 32, 4)
+    for in_play in 20, 19, 18:
+        table = table.after(0, LiarsDiceMove(in_play, 6)).after(1, CHALLENGE)
+    table = table.without(frozenset({3}))
+    states = [state_of(WIRE, table.view(seat)) for seat in range(3)]
+    assert [list(WIRE.ended_deals(state)) for state in states] == [[3], [3], [1, 2, 3]]
+    assert {state.previous_round.round_number for state in states} == {3}

@@ -32,7 +32,7 @@ from gamecore.store.base import Conflict, Unavailable, Write
 
 from .capacity import Capacity
 from .matching import Attempts, Matching
-from .offers import Filters, Offer, Ticket, enqueue
+from .offers import Filters, Offer, Ticket, enqueue, seats_each_user_once
 from .queues import Queues
 from .styles import Styles
 
@@ -95,7 +95,7 @@ class Lobby:
             if not self._accounts.get(bot.id).active:
                 raise Inactive(f"{bot.id} is retired. Its owner can revive it with UpdateBot.")
             style, entry = self._style_and_entry(bot, style_id, tournament_id)
-            agreed = self._resolved(filters or Filters(), style)
+            agreed = self._resolved(filters or Filters(), style, bot)
             if wallet.value.balance < style.stake:
                 raise InsufficientBalance(f"The stake is {style.stake}, and the balance is {wallet.value.balance}.")
             offer = Offer(key, style, self._clock.now(), bot.id, bot.user_id, agreed, start_grace_ms, entry)
@@ -171,12 +171,17 @@ class Lobby:
         self._capacity.require_room(for_guests=False)  # Before entering, as a refusal changes nothing.
         return style, self._pairing.enter(tournament, bot)
 
-    def _resolved(self, filters: Filters, style: Style) -> Filters:
+    def _resolved(self, filters: Filters, style: Style, bot: Bot) -> Filters:
         asked_for = filters.opponent_id
         if asked_for is None:
             return filters
         if asked_for.lower() not in HOUSE_BOTS:
-            return replace(filters, opponent_id=self._accounts.get(asked_for).id)
+            opponent = self._accounts.get(asked_for)
+            if opponent.user_id == bot.user_id and seats_each_user_once(style):
+                raise UnknownBot(
+                    "A table with a stake never seats one user twice, so it can't be one of your own bots."
+                )
+            return replace(filters, opponent_id=opponent.id)
         if style.stake:
             raise UnknownBot("House bots play only styles with no stake.")
         return replace(filters, opponent_id=asked_for.lower())

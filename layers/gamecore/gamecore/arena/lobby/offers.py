@@ -97,13 +97,13 @@ class Offer:
 
     @property
     def _shuns_own_user(self) -> bool:
-        """Two of one user's bots could play together against the other seats' stakes."""
-        return self.filters.not_same_user or (self.style.seats > 2 and self.style.stake > 0)
+        return self.filters.not_same_user or seats_each_user_once(self.style)
 
     def _accepts(self, other: "Offer") -> bool:
         return not (
             (self._shuns_own_user and self.user_id == other.user_id)
             or (self.filters.not_same_bot and self.bot_id == other.bot_id)
+            or (self.bot_id and self.filters.opponent_id == self.bot_id != other.bot_id)  # It wants every seat.
         )
 
 
@@ -122,6 +122,11 @@ class Ticket:
     def of(cls, offer: Offer) -> "Ticket":
         tournament_id = offer.entry.tournament_id if offer.entry else None
         return cls(offer.ticket_key, offer.bot_id, offer.style.id, tournament_id=tournament_id)
+
+
+def seats_each_user_once(style: Style) -> bool:
+    """Two of one user's bots could play together against the other seats' stakes."""
+    return style.seats > 2 and style.stake > 0
 
 
 def queue_for_opponent(style_id: int, bot_id: str) -> str:

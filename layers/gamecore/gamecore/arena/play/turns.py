@@ -99,7 +99,8 @@ class Play:
                 game = game.after_move(index, move, own_arrival, now)
             except IllegalMove as error:
                 raise BadMove(str(error), stored.value.update_for(index, now)) from error
-            game = game.after_house_moves(self._clock, self._context.house_move)
+            if not game.state.is_out(index):  # A seat that is knocked out is first shown how.
+                game = game.after_house_moves(self._clock, self._context.house_move)
             now = self._clock.now()
             # A guest reads the result with a call of its own.
             shown, update = game.shown_to(index, now) if seat.kind == "bot" else (game, game.update_for(index, now))

@@ -1,16 +1,17 @@
 """Hold'em deals as Poker Hand History: TOML, with one table for each hand."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, cast
 
 from gamecore.kit.replay import Step, ended_deals
 
-from .betting import HoldemMove
+from .betting import FOLD, HoldemMove
 from .history import BOARD_SIZES
 from .state import Holdem
+from .table import most_by_others
 from .views import SpectatorDeal
 
 
@@ -29,26 +30,36 @@ class Turn(NamedTuple):
         return max(0, self.total - max(self.before.bets))
 
 
-def hand_histories(steps: Sequence[Step], game_id: int, names: Sequence[str]) -> Iterator[str | None]:
-    """Each deal that ended, without its table's header. None for one whose betting PHH can't hold."""
+def hand_histories(steps: Sequence[Step], game_id: int, names: Sequence[str], left_out: Counter[str]) -> Iterator[str]:
+    """Each deal that ended, without its table's header. Counts in `left_out`, by cause, those that PHH can't hold."""
     # A deal keeps only its last moves, so they come from the replay.
     turns: defaultdict[int, list[Turn]] = defaultdict(list)
+    left_out_of_turn = set()
     for before, step in pairwise(steps):
-        if isinstance(before.state, Holdem) and isinstance(step.move, HoldemMove):
-            turns[before.state.deal_number].append(Turn(before.state, step.seats[0], step.move))
+        state = cast(Holdem, before.state)
+        if isinstance(step.move, HoldemMove):
+            turns[state.deal_number].append(Turn(state, step.seats[0], step.move))
+        elif (leaving := set(step.seats) - state.folded) == {state.mover}:
+            turns[state.deal_number].append(Turn(state, leaving.pop(), FOLD))
+        elif leaving:
+            left_out_of_turn.add(state.deal_number)
     rules = steps[0].state.rules
-    # With equal blinds pokerkit has the big blind move first, unless the other is a post, which is written negative.
-    small_blind = -rules.small_blind if rules.small_blind == rules.big_blind else rules.small_blind
     for deal in cast(Iterator[SpectatorDeal], ended_deals(steps, revealed=True)):
-        written = _with_full_raises(turns[deal.deal_number])
+        written = _with_full_raises(turns[deal.deal_number]) if rules.betting == "classic" else turns[deal.deal_number]
         if written is None:
-            yield None
+            left_out["deals with a raise that is too small for PHH"] += 1
             continue
-        order = (1 - deal.dealer, deal.dealer)  # p1 is the big blind, although the blinds are listed small first.
+        if deal.deal_number in left_out_of_turn:
+            left_out["deals that a seat left out of turn"] += 1
+            continue
+        order = deal.positions.order  # With two seats p1 is the big blind, although the blinds are listed small first.
+        # With two equal blinds pokerkit has the big blind move first, unless the other is a post, written negative.
+        is_post = len(order) == 2 and rules.small_blind == rules.big_blind
+        blinds = [-rules.small_blind if is_post else rules.small_blind, rules.big_blind]
         fields = {
             "variant": "NT",
-            "antes": [0, 0],
-            "blinds_or_straddles": [small_blind, rules.big_blind],
+            "antes": [0] * len(order),
+            "blinds_or_straddles": blinds + [0] * (len(order) - 2),
             "min_bet": rules.big_blind if rules.betting == "standard" else 1,
             "starting_stacks": [deal.starting_stacks[seat] for seat in order],
             "actions": list(_actions(deal, written, order)),
@@ -79,7 +90,7 @@ def _with_full_raises(turns: Sequence[Turn]) -> list[Turn] | None:
     return written
 
 
-def _actions(deal: SpectatorDeal, turns: Sequence[Turn], order: tuple[int, int]) -> Iterator[str]:
+def _actions(deal: SpectatorDeal, turns: Sequence[Turn], order: tuple[int, ...]) -> Iterator[str]:
     player = {seat: f"p{place}" for place, seat in enumerate(order, 1)}
     streets = [deal.board_cards[start:end] for start, end in pairwise(BOARD_SIZES)]
     for seat in order:
@@ -93,9 +104,26 @@ def _actions(deal: SpectatorDeal, turns: Sequence[Turn], order: tuple[int, int])
             shows_first = turn.seat
         yield f"{player[turn.seat]} {'f' if turn.move.fold else f'cbr {turn.total}' if turn.raised_by else 'cc'}"
     if deal.showdown:
-        for seat in (shows_first, 1 - shows_first):
-            yield f"{player[seat]} sm {_cards(deal.hands[seat])}"
+        yield from (f"{player[seat]} cc" for seat in _never_asked(deal, turns))
+        first = order.index(shows_first)
+        for seat in (*order[first:], *order[:first]):
+            if not deal.folded[seat]:
+                yield f"{player[seat]} sm {_cards(deal.hands[seat])}"
         yield from (f"d db {_cards(street)}" for street in streets[dealt:] if street)
+
+
+def _never_asked(deal: SpectatorDeal, turns: Sequence[Turn]) -> list[int]:
+    """PHH wants a check from a seat whose last opponents with chips folded before its turn. We don't ask it."""
+    last_round = [turn for turn in turns if turn.before.round == turns[-1].before.round]
+    if not last_round:
+        return []
+    start, moved = last_round[0].before, {turn.seat for turn in last_round}
+    return [
+        seat
+        for seat, stack in enumerate(start.stacks)
+        if stack and not (deal.folded[seat] or seat in moved)
+        if start.bets[seat] < most_by_others(seat, start.stacks, start.bets, start.folded)
+    ]
 
 
 def _cards(cards: Sequence[str]) -> str:

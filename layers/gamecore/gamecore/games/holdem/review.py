@@ -12,8 +12,6 @@ _STREETS = ("before the flop", "on the flop", "on the turn", "on the river")
 
 
 def review_deal(deal: SpectatorDeal, rules: HoldemRules, seat: int, last_turn: Turn | None) -> DealReview:
-    if not deal.hands[seat]:
-        return DealReview(0, "was out of the game", {})
     action = _action(last_turn, seat) if last_turn else "never had to move"
     board = f" on {spaced(deal.board_cards)}" if deal.board_cards else ""
     kinds = {

@@ -1,5 +1,6 @@
 """Texas Hold'em on the bot API."""
 
+from operator import not_
 from typing import Self
 
 from pydantic import Field
@@ -167,7 +168,7 @@ class HoldemSpectatorDeal(PascalModel):
     """False if all but one seat folded."""
     nets: list[int]
     """The chips that each seat won; negative for a loss."""
-    folded: list[bool] = Field(default_factory=list)  # An older record lacks it.
+    folded: list[bool] = Field(default_factory=list, exclude_if=not_)  # An older record lacks it.
     """Also true for a seat that was not dealt in, whose hand is empty."""
 
 
@@ -198,9 +199,9 @@ class HoldemSpectatorView(PascalModel):
     # An older record lacks these.
     mover: int | None = None
     """The seat whose turn it is, if any."""
-    folded: list[bool] = Field(default_factory=list)
+    folded: list[bool] = Field(default_factory=list, exclude_if=not_)
     """Also true for a seat that was not dealt in, whose hand is empty."""
-    out: list[bool] = Field(default_factory=list)
+    out: list[bool] = Field(default_factory=list, exclude_if=not_)
     """Whether each seat has run out of chips, timed out or resigned."""
 
 
