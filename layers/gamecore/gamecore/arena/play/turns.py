@@ -107,7 +107,8 @@ class Play:
             saved = self._games.save(stored, shown)
             if game.ending:
                 self._deadlines.try_to_settle(game.id, saved)
-            return saved, update, not game.has_news_for(index, seen=game.seats[index].changes)
+            has_news = game.has_news_for(index, seen=game.seats[index].changes) or game.state.is_out(index)
+            return saved, update, not has_news
 
         stored, update, may_wait = self._try_until_judged(place, arrived, attempt)
         until = self._context.hold_until(wait_ms)
