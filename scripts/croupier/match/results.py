@@ -87,7 +87,7 @@ def _play_once(match: Match, recorded: bool, game_id: int) -> PlayedGame:
         game_id=game_id,
         score=points_of(game.ending.ranks, seat),
         course=fingerprint(tuple(chain.from_iterable(moves))),
-        winnings=spec.measuring.winnings(zip(states, moves, strict=True), game.state, seat)
+        winnings=spec.measuring.winnings(zip(states, moves, strict=True), game.state)[seat]
         if spec.measuring
         else Winnings(),
         incidents=tuple(

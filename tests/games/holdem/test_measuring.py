@@ -19,12 +19,13 @@ from tests.support.holdem import SEED, fix_cards
 DUPLICATE = {"betting": "standard", "reset_stacks": True}
 
 
-def played(rules, seed, decide, leaves=lambda state: False):
-    """The arguments of `winnings`, but for the seat."""
-    turns, state = [], past_interludes(Holdem.start(rules, seed))
+def played(rules, seed, decide, leaves=lambda state: False, seats=2):
+    """The arguments of `winnings`."""
+    turns, state = [], past_interludes(Holdem.start(rules, seed, seats))
     while not state.outcome:
         if leaves(state):
-            return turns, state.without(state.movers)
+            state = past_interludes(state.without(state.movers))
+            continue
         turns.append((state, state.check(state.mover, decide(state))))
         state = past_interludes(state.after(state.mover, turns[-1][1]))
     return turns, state
@@ -69,16 +70,16 @@ def test_a_quick_share_agrees_with_a_plain_one(board_size):
 @pytest.mark.usefixtures("cards")
 def test_a_bad_beat_after_an_all_in_is_luck():
     game = played(HoldemRules(deals=1, **DUPLICATE), "a1" * 32, scripted(10, 0, 0, 0, 980, 980))
-    won, luck, hands = measuring.winnings(*game, 0)
+    won, luck, hands = measuring.winnings(*game)[0]
     # The 49 big blinds that each then added were worth 42 of 44 cards to the aces.
     assert (won, won - luck, hands) == (-50, pytest.approx(49 * (2 * 42 / 44 - 1)), 1)
-    assert measuring.winnings(*game, 1) == (-won, -luck, 1)
+    assert measuring.winnings(*game)[1] == (-won, -luck, 1)
 
 
 @pytest.mark.usefixtures("cards")
 def test_a_deal_that_is_checked_down_is_all_luck():
     game = played(HoldemRules(deals=1), "a2" * 32, scripted(10, *[0] * 7))
-    assert measuring.winnings(*game, 0) == (-1, -1, 1)
+    assert measuring.winnings(*game)[0] == (-1, -1, 1)
 
 
 @pytest.mark.parametrize("checks", [1, 3, 5], ids=["flop", "turn", "river"])
@@ -86,7 +87,7 @@ def test_bets_made_after_the_last_card_was_seen_do_not_change_the_luck(checks):
     """Or a bot that bets its good cards would seem lucky."""
     endings = [(20, "fold"), (40, 100, "fold")] + [(0, 0), (40, 40)] * (checks == 5)
     games = [played(HoldemRules(deals=1, **DUPLICATE), SEED, scripted(10, *[0] * checks, *bets)) for bets in endings]
-    [luck] = {measuring.winnings(*game, 0).luck for game in games}
+    [luck] = {measuring.winnings(*game)[0].luck for game in games}
     assert luck
 
 
@@ -94,7 +95,7 @@ def test_bets_made_after_the_last_card_was_seen_do_not_change_the_luck(checks):
 def test_where_stacks_are_reset_a_seat_that_forfeits_folds_the_rest(rules, hands, won):
     # Seat 0 folds its small blind. Seat 1 calls in deal 2, is raised, and leaves.
     game = played(HoldemRules(deals=5, **rules), SEED, scripted("fold", 10, 40), lambda state: max(state.bets) == 60)
-    assert measuring.winnings(*game, 0)[::2] == (won - bool(rules), hands)
+    assert measuring.winnings(*game)[0][::2] == (won - bool(rules), hands)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +109,7 @@ def test_where_stacks_are_reset_a_seat_that_forfeits_folds_the_rest(rules, hands
 )
 def test_luck_averages_nothing_and_explains_much_of_the_spread(rules, leaves):
     seeds = Random(3)
-    games = [measuring.winnings(*played(rules, seeds.randbytes(32).hex(), by_cards, leaves), 0) for _ in range(600)]
+    games = [measuring.winnings(*played(rules, seeds.randbytes(32).hex(), by_cards, leaves))[0] for _ in range(600)]
     lucks = [game.luck for game in games]
     assert abs(fmean(lucks)) < 3 * stdev(lucks) / len(lucks) ** 0.5
     assert stdev(game.won - game.luck for game in games) < 0.9 * stdev(game.won for game in games)
@@ -117,7 +118,7 @@ def test_luck_averages_nothing_and_explains_much_of_the_spread(rules, leaves):
 @pytest.mark.slow
 def test_for_a_bot_that_adapts_the_adjusted_interval_covers_the_plain_average_about_95_times_in_100():
     rules, seeds = HoldemRules(deals=10, **DUPLICATE), Random(4)
-    games = [measuring.winnings(*played(rules, seeds.randbytes(32).hex(), by_cards), 0) for _ in range(6000)]
+    games = [measuring.winnings(*played(rules, seeds.randbytes(32).hex(), by_cards))[0] for _ in range(6000)]
     truth, adjusted = fmean(game.won for game in games) / 10, [game.won - game.luck for game in games]
     intervals = [rate_interval(adjusted[at : at + 20], [10] * 20) for at in range(0, len(games), 20)]
     assert 0.92 <= fmean(low <= truth <= high for low, high in intervals) <= 0.98
@@ -131,3 +132,60 @@ def test_no_two_decisions_of_a_game_share_a_name_even_in_a_long_war():
     turns, _ = played(HoldemRules(deals=2, reset_stacks=True), SEED, war)
     names = [(state.mover, state.decision(state.mover)) for state, _ in turns]
     assert len(set(names)) == len(names) > 120
+
+
+def calls(state):
+    return HoldemMove(bet_size=state.bet_sizes(state.mover).call)
+
+
+def all_chips(last):
+    return [measuring.chips(last, seat) for seat in range(len(last.stacks))]
+
+
+def test_at_a_table_a_seat_that_leaves_pays_its_blinds_to_those_that_stay():
+    rules = HoldemRules(deals=8, small_blind=5, **DUPLICATE)
+    turns, last = played(rules, SEED, lambda state: FOLD, lambda state: state.mover == 1, seats=4)
+    # It leaves as the first small blind, and misses the big blinds of deals 4 and 8 and the small blind of deal 5.
+    assert [chips - won for chips, won in zip(all_chips(last), last.bankrolls, strict=True)] == [15, -45, 15, 15]
+    assert [each[::2] for each in measuring.winnings(turns, last)] == [(chips / 20, 8) for chips in all_chips(last)]
+
+
+@pytest.mark.parametrize("reset_stacks", [True, False])
+@pytest.mark.parametrize("seats", range(2, 7))
+def test_chips_add_up_whoever_leaves_and_whenever(seats, reset_stacks):
+    luck, rules = Random(seats), HoldemRules(deals=4, stack=101, betting="standard", reset_stacks=reset_stacks)
+    for _ in range(25):
+        turns, state = [], past_interludes(Holdem.start(rules, luck.randbytes(32).hex(), seats))
+        while not state.outcome:
+            if luck.random() < 0.08:
+                state = past_interludes(state.without(frozenset(luck.sample(range(seats), luck.choice([1, 1, 2])))))
+                continue
+            turns.append((state, luck.choice([FOLD, calls(state), luck.choice(state.legal_moves(state.mover))])))
+            state = past_interludes(state.after(state.mover, turns[-1][1]))
+        won, lucks, hands = zip(*measuring.winnings(turns, state), strict=True)
+        assert (sum(all_chips(state)), sum(won), sum(lucks)) == (0, pytest.approx(0), pytest.approx(0))
+        assert len(set(hands)) == 1
+
+
+@pytest.mark.parametrize("reset_stacks", [True, False])
+@pytest.mark.parametrize("seats", range(2, 7))
+def test_leaving_never_beats_folding_from_then_on(seats, reset_stacks):
+    luck, rules = Random(seats), HoldemRules(deals=7, betting="standard", reset_stacks=reset_stacks)
+
+    def chips_of(quitter, quits_in, leaves):
+        def quits(state):
+            return state.deal_number >= quits_in.get(state.mover, 8)
+
+        _, last = played(
+            rules,
+            SEED,
+            lambda state: FOLD if quits(state) else calls(state),
+            lambda state: quits(state) and (leaves or state.mover != quitter),
+            seats,
+        )
+        return measuring.chips(last, quitter)
+
+    for _ in range(12):
+        quits_in = {seat: luck.randint(1, 7) for seat in luck.sample(range(seats), luck.randint(1, seats - 1))}
+        quitter = next(iter(quits_in))
+        assert chips_of(quitter, quits_in, leaves=True) <= chips_of(quitter, quits_in, leaves=False)

@@ -13,11 +13,14 @@ class Winnings(NamedTuple):
 
 
 class Measuring(Protocol):
-    def winnings(self, turns: Iterable[tuple[Any, Move]], last: AnyState, seat: int) -> Winnings:
-        """In a game that has ended. `turns` has each move as it was played, after the state that it was played in."""
+    def winnings(self, turns: Iterable[tuple[Any, Move]], last: AnyState) -> tuple[Winnings, ...]:
+        """By seat, in a game that has ended. `turns` has each move as played, after the state it was played in."""
 
     def chips(self, last: AnyState, seat: int) -> int:
-        """What the seat won in a game that has ended. Leaving must never gain more than playing on could."""
+        """What the seat won in a game that has ended. The seats' add up to 0.
+
+        Leaving must never gain more than playing on could.
+        """
 
     def is_judged_on_chips(self, rules: Any) -> bool:
         """Whether they decide the verdict, and not the games won. Every game must then count the same hands."""

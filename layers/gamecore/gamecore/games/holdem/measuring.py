@@ -4,9 +4,11 @@ A deal's luck is the pot times the change in a hand's share of it, summed over t
 The pot is fixed before those cards are seen, so the luck averages 0 whatever the bots do.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
+from math import floor
+from operator import add
 from random import Random
 
 from gamecore.kit.chance import block
@@ -15,9 +17,10 @@ from gamecore.kit.measuring import Winnings
 from . import hands
 from .betting import FOLD, HoldemMove
 from .equity import quick_share
-from .hands import first_dealt, hand_rank
+from .hands import hand_rank
 from .history import BOARD_SIZES, PREFLOP, RIVER
 from .rules import HoldemRules
+from .seating import Seating, next_seating, positions
 from .state import Holdem
 
 Turn = tuple[Holdem, HoldemMove]
@@ -38,39 +41,63 @@ def chips(last: Holdem, seat: int) -> int:
     """Where stacks are reset, a forfeit's payoff is a stack a deal, which would decide a whole tournament."""
     assert last.outcome
     if last.bankrolls is None:
-        return int(last.outcome.payoffs[seat])
-    is_whole = last.previous is not None and last.previous.number == last.rules.deals
-    return last.bankrolls[seat] + (0 if is_whole else -_forfeited(last) if seat else _forfeited(last))
+        return _in_whole_chips(last.outcome.payoffs)[seat]
+    return last.bankrolls[seat] + _in_whole_chips(_forfeited(last))[seat]
 
 
-def winnings(turns: Iterable[Turn], last: Holdem, seat: int) -> Winnings:
+def winnings(turns: Iterable[Turn], last: Holdem) -> tuple[Winnings, ...]:
     """Over the finished deals or, where stacks are reset, over them all."""
-    rules, deal = last.rules, last.previous
+    rules, deal, seats = last.rules, last.previous, range(len(last.stacks))
     finished = deal.number if deal else 0
     if last.bankrolls:
-        won, counted = last.bankrolls[0], rules.deals
+        won, counted = list(map(add, last.bankrolls, _forfeited(last))), rules.deals
         if finished < counted:
-            won, turns = won + _forfeited(last), [*turns, (last, FOLD)]
+            turns = [*turns, (last, FOLD)]
     else:
-        won, counted = deal.starting_stacks[0] + deal.nets[0] - rules.stack if deal else 0, finished
+        won = [deal.starting_stacks[seat] + deal.nets[seat] - rules.stack if deal else 0 for seat in seats]
+        counted = finished
     by_deal = groupby(turns, key=lambda turn: turn[0].deal_number)
-    luck = sum(_luck(list(moves)) for number, moves in by_deal if number <= counted)
-    # All is reckoned for seat 0, so that a pair in which the bots played alike cancels exactly.
-    sign = -1 if seat else 1
-    return Winnings(sign * won / rules.big_blind, sign * luck / rules.big_blind, counted)
+    lucks = [0.0] * len(seats)
+    if len(seats) == 2:
+        # It is reckoned for seat 0, so that a pair in which the bots played alike cancels exactly.
+        luck = sum(_luck(list(moves)) for number, moves in by_deal if number <= counted)
+        lucks = [luck, -luck]
+    return tuple(Winnings(won[seat] / rules.big_blind, lucks[seat] / rules.big_blind, counted) for seat in seats)
 
 
-def _forfeited(last: Holdem) -> int:
-    """What seat 0 gains if a seat that has forfeited folds each remaining deal, so that crashing saves no chips."""
+def _in_whole_chips(amounts: Sequence[float]) -> list[int]:
+    """Of amounts that add up to 0, as these then do. The odd chips of a share go to the first seats that have one."""
+    whole = [floor(amount) for amount in amounts]
+    for seat in [seat for seat, amount in enumerate(amounts) if amount % 1][: -sum(whole)]:
+        whole[seat] += 1
+    return whole
+
+
+def _forfeited(last: Holdem) -> list[float]:
+    """What each seat gains if those that left fold each remaining deal, so that crashing saves no chips.
+
+    The seats that stayed share it equally.
+    """
     assert last.outcome
-    rules, winner = last.rules, last.outcome.winner
-    if winner is None:
-        return 0
-    loser, big_blind = 1 - winner, min(rules.big_blind, rules.stack)
-    later = range(last.deal_number + 1, rules.deals + 1)
-    lost = last.pot // 2 + last.bets[loser]
-    lost += sum(rules.small_blind if first_dealt(number, 2) == loser else big_blind for number in later)
-    return lost if loser else -lost
+    seats = range(len(last.stacks))
+    left_in = {seat: number for group, number in zip(last.left, last.left_in, strict=False) for seat in group}
+    if not (last.previous and last.previous.number == last.rules.deals):  # Too few were left to play on.
+        left_in = {seat: left_in.get(seat, last.deal_number) for seat in seats if last.outcome.ranks[seat] > 1}
+    lost = {seat: last.staked[seat] + _blinds_missed(last, seat, left_in) for seat in left_in}
+    share = sum(lost.values()) / (len(seats) - len(lost))
+    return [-lost[seat] if seat in lost else share for seat in seats]
+
+
+def _blinds_missed(last: Holdem, seat: int, left_in: Mapping[int, int]) -> int:
+    """What the seat would have posted after it left, had it alone stayed."""
+    rules, seating, missed = last.rules, Seating(len(last.stacks)), 0
+    for number in range(2, rules.deals + 1):
+        absent = frozenset(other for other, went in left_in.items() if other != seat and went < number)
+        seating = next_seating(seating, number - 1, absent)
+        if number > left_in[seat]:
+            _, small_blind, big_blind, _ = positions(seating, number)
+            missed += {small_blind: rules.small_blind, big_blind: min(rules.big_blind, rules.stack)}.get(seat, 0)
+    return missed
 
 
 def _luck(turns: list[Turn]) -> float:

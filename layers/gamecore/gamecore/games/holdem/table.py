@@ -32,6 +32,7 @@ class Table:
     largest_raise: int = 0  # Of this round.
     busted: tuple[Seats, ...] = ()  # The seats that ran out of chips, in that order.
     left: tuple[Seats, ...] = ()  # Those that timed out or resigned.
+    left_in: tuple[int, ...] = ()  # The deal in which each of those went, if the game went on.
 
     @property
     def positions(self) -> Positions:
