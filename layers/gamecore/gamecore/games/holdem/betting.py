@@ -26,9 +26,9 @@ class BetSizes(NamedTuple):
 NO_BET = BetSizes(call=0, min_raise=None, most=0)
 
 
-def as_played(rules: HoldemRules, size: int | None, sizes: BetSizes, owed: int, stack: int) -> HoldemMove:
+def as_played(rules: HoldemRules, move: HoldemMove, sizes: BetSizes, owed: int, stack: int) -> HoldemMove:
     """FOLD, or a bet within the limits. Raises IllegalMove. `owed` is what it takes to match the highest bet."""
-    call, min_raise, most = sizes
+    size, (call, min_raise, most) = move.bet_size, sizes
     if rules.betting == "classic":
         return FOLD if size is None or size < call else HoldemMove(False, min(size, most))
 
@@ -37,7 +37,7 @@ def as_played(rules: HoldemRules, size: int | None, sizes: BetSizes, owed: int, 
     elif call <= size <= owed:  # Matching a bet that is more than the stack calls all-in.
         return HoldemMove(False, call)
     elif min_raise is not None and min_raise <= size <= most:
-        return HoldemMove(False, size)
+        return move
     elif size < 0:
         fault = "A bet can't be negative."
     elif size < call:

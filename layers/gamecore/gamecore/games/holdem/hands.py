@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import combinations
-from math import prod
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -56,8 +55,8 @@ def _unsuited_rank(ranks: str) -> int:
 
 def _best_five(ranks: Iterable[str], *, suited: bool) -> int:
     primes, unsuited, flushes = _tables()
-    products = map(prod, combinations(map(primes.__getitem__, ranks), 5))
-    return min(map((flushes if suited else unsuited).__getitem__, products))
+    table = flushes if suited else unsuited
+    return min([table[a * b * c * d * e] for a, b, c, d, e in combinations(map(primes.__getitem__, ranks), 5)])
 
 
 @cache

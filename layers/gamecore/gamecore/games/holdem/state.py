@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import add, sub
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
-from gamecore.kit.copying import changed
+from gamecore.kit.copying import changed, draft_of
 from gamecore.kit.moves import MovesWithAmounts
 from gamecore.kit.state import IllegalMove, State
 
@@ -17,7 +17,7 @@ from .history import ACTIONS_KEPT, PREFLOP, RIVER, SHOWDOWN, Action, Chips, Ende
 from .places import busted_in_order, outcome_of
 from .pots import payouts
 from .rules import MAX_CHIPS, HoldemRules
-from .seating import NOBODY, Seating, Seats, next_seating, positions
+from .seating import NOBODY, Seating, next_seating, positions
 from .table import Table, next_mover, with_pot
 from .views import HoldemSpectatorView, HoldemView
 
@@ -47,7 +47,7 @@ class Holdem(Table, State[HoldemRules, HoldemMove, HoldemView]):
     def deal(cls, rules: HoldemRules, seed: str, number: int, stacks: Chips) -> Self:
         """A game that begins with this deal, from these stacks."""
         state = changed(cls._opening(rules, number, stacks), seed=seed)
-        return state._end_deal() if state.mover is None else state
+        return state._run_out() if state.mover is None else state
 
     @classmethod
     @lru_cache
@@ -96,53 +96,43 @@ class Holdem(Table, State[HoldemRules, HoldemMove, HoldemView]):
         owed, stack = max(self.bets) - self.bets[seat], self.stacks[seat]
         if size == owed <= stack:  # Most moves call, which needs no more.
             return move
-        return as_played(self.rules, size, self.bet_sizes(seat), owed, stack)
+        return as_played(self.rules, move, self.bet_sizes(seat), owed, stack)
 
     def after(self, seat: int, move: HoldemMove) -> Self:
         fold, size = self.check(seat, move)
-        stacks, bets, folded, raised = self.stacks, self.bets, self.folded, self.largest_raise
+        state, fields = draft_of(self)
+        fields["actions"] = (*self.actions[1 - ACTIONS_KEPT :], Action(self.round, seat, fold, size or 0))
         if fold:
-            folded |= {seat}
+            fields["folded"] |= {seat}
         elif size:
-            if (above := bets[seat] + size - max(bets)) > raised:
-                raised = above
-            stacks, bets = _add(stacks, seat, -size), _add(bets, seat, size)
-        actions = (*self.actions[1 - ACTIONS_KEPT :], Action(self.round, seat, fold, size or 0))
-        return self._next_turn(seat, stacks, bets, folded, raised, actions)
+            stacks, bets = list(self.stacks), list(self.bets)
+            stacks[seat] -= size
+            bets[seat] += size
+            if (raised := bets[seat] - max(self.bets)) > self.largest_raise:
+                fields["largest_raise"] = raised
+            fields["stacks"], fields["bets"] = tuple(stacks), tuple(bets)
+        return state._next_turn(fields, seat)
 
-    def _next_turn(
-        self, last: int, stacks: Chips, bets: Chips, folded: Seats, raised: int, actions: tuple[Action, ...]
-    ) -> Self:
-        """After the last mover's: in this round, the next round or the next deal."""
-        round, pot, uneven_pot = self.round, self.pot, self.uneven_pot
-        mover = next_mover(last, stacks, bets, folded, round, actions)
-        if mover is None and round < RIVER and (mover := self._opener(stacks, folded)) is not None:
-            if uneven_pot or bets.count(bets[0]) < len(bets):
-                uneven_pot = with_pot(bets, pot, uneven_pot)
-            round, pot, bets, raised = round + 1, pot + sum(bets), (0,) * len(bets), 0
-        state = changed(
-            self,
-            round=round,
-            stacks=stacks,
-            bets=bets,
-            pot=pot,
-            mover=mover,
-            actions=actions,
-            folded=folded,
-            uneven_pot=uneven_pot,
-            largest_raise=raised,
-        )
+    def _next_turn(self, fields: dict[str, Any], last: int) -> Self:
+        """For a draft with these fields. After the last mover's: in this round, the next round or the next deal."""
+        stacks, bets, folded = self.stacks, self.bets, self.folded
+        if self.earlier:
+            fields["earlier"] = self._still_news()[:-1]
+        fields["mover"] = mover = next_mover(last, stacks, bets, folded, self.round, self.actions)
         if mover is not None:
-            return changed(state, earlier=state._still_news()[:-1]) if self.earlier else state
-        ended = state._end_deal()
-        return ended if ended.round == SHOWDOWN else ended.resume() or ended
-
-    def _opener(self, stacks: Chips, folded: Seats) -> int | None:
-        """Of the next round, if at least two seats can still bet."""
-        order: Sequence[int] = positions(self.seating, self.deal_number).order
+            return self
+        with_chips: Sequence[int] = positions(self.seating, self.deal_number).order
         if folded or 0 in stacks:
-            order = [seat for seat in order if stacks[seat] and seat not in folded]
-        return order[0] if len(order) > 1 else None
+            with_chips = [seat for seat in with_chips if stacks[seat] and seat not in folded]
+        if len(with_chips) < 2 or self.round == RIVER:
+            self._end_deal(fields)
+            return self if self.round == SHOWDOWN or self.outcome else self.resume() or self
+        if self.uneven_pot or bets.count(bets[0]) < len(bets):
+            fields["uneven_pot"] = self.staked
+        fields["pot"] += sum(bets)
+        fields["round"] += 1
+        fields["mover"], fields["bets"], fields["largest_raise"] = with_chips[0], (0,) * len(bets), 0
+        return self
 
     def _still_news(self) -> tuple[EndedDeal, ...]:
         """The ended deals that a seat which plays on has not moved since."""
@@ -150,66 +140,65 @@ class Holdem(Table, State[HoldemRules, HoldemMove, HoldemView]):
         waiting = (seat for seat in playing if not has_moved(seat, self.actions, self.folded))
         return max([since_last_move(seat, self.ended_deals) for seat in waiting], key=len, default=())
 
-    def _end_deal(self) -> Self:
-        rules, round, folded, busted = self.rules, self.round, self.folded, self.busted
+    def _end_deal(self, fields: dict[str, Any]) -> Self:
+        """For a draft with these fields."""
+        folded = self.folded
         staked, order = with_pot(self.bets, self.pot, self.uneven_pot), positions(self.seating, self.deal_number).order
         contenders = [seat for seat in order if seat not in folded] if folded else order
         if len(contenders) > 1:
             held, board = hands.deal_cards(self.seed, self.deal_number, len(staked))
-            round, taken = SHOWDOWN, payouts(staked, {seat: hand_rank(held[seat] + board) for seat in contenders})
+            fields["round"] = SHOWDOWN
+            taken = payouts(staked, {seat: hand_rank(held[seat] + board) for seat in contenders})
         elif contenders:
             taken = [0] * len(staked)
             taken[contenders[0]] = sum(staked)
         else:  # They all left at once, so the bets go back.
             taken = list(staked)
         starting, nets = tuple(map(add, self.stacks, staked)), tuple(map(sub, taken, staked))
-        stacks = tuple(map(add, starting, nets))
-        if 0 in stacks and not rules.reset_stacks:
-            busted += busted_in_order([seat for seat in contenders if not stacks[seat]], starting)
-        bankrolls = self.bankrolls and tuple(map(add, self.bankrolls, nets))
-        outcome = None
-        if self.deal_number == rules.deals or len(stacks) - sum(map(len, busted + self.left)) < 2:
-            outcome = outcome_of(rules, bankrolls or [stack - rules.stack for stack in stacks], busted, self.left)
-        return changed(
-            self,
-            round=round,
-            stacks=stacks,
-            bets=(0,) * len(stacks),
-            pot=0,
-            uneven_pot=None,
-            largest_raise=0,
-            mover=None,
-            previous=EndedDeal(self.deal_number, round, starting, self.actions, nets, folded, self.seating),
-            earlier=self._still_news() if self.previous else (),
-            outcome=outcome,
-            bankrolls=bankrolls,
-            busted=busted,
-        )
+        fields["earlier"] = self._still_news() if self.previous else ()
+        fields["previous"] = EndedDeal(self.deal_number, self.round, starting, self.actions, nets, folded, self.seating)
+        fields["stacks"] = stacks = tuple(map(add, starting, nets))
+        fields["bets"], fields["mover"], fields["uneven_pot"] = (0,) * len(stacks), None, None
+        fields["pot"] = fields["largest_raise"] = 0
+        if self.bankrolls:
+            fields["bankrolls"] = tuple(map(add, self.bankrolls, nets))
+        elif 0 in stacks:
+            fields["busted"] += busted_in_order([seat for seat in contenders if not stacks[seat]], starting)
+        if self.deal_number == self.rules.deals or len(stacks) - len(self.out) < 2:
+            gains = self.bankrolls or [stack - self.rules.stack for stack in stacks]
+            fields["outcome"] = outcome_of(self.rules, gains, self.busted, self.left)
+        return self
+
+    def _run_out(self) -> Self:
+        """For a deal in which the blinds are all the betting."""
+        state, fields = draft_of(self)
+        return state._end_deal(fields)
 
     def resume(self) -> Self | None:
         if self.mover is not None or self.outcome is not None:
             return None
-        if not self.is_between_deals:  # The blinds are all the betting that this deal has.
-            return self._end_deal()
+        if not self.is_between_deals:
+            return self._run_out()
         stacks = (self.rules.stack,) * len(self.stacks) if self.rules.reset_stacks else self.stacks
         state = self.with_blinds(self.deal_number + 1, stacks, next_seating(self.seating, self.deal_number, self.out))
         # A blind that puts a seat all-in can leave nobody anything to decide. After a fold that is an interlude,
         # or the showdown would replace the folded deal before anyone saw it.
-        return state._end_deal() if state.mover is None and self.round == SHOWDOWN else state
+        return state._run_out() if state.mover is None and self.round == SHOWDOWN else state
 
     def without(self, seats: frozenset[int]) -> Self:
         leaving = seats - self.out
         if self.outcome or not leaving:
             return self
         folded = self.folded if self.is_between_deals else self.folded | leaving
-        state = changed(self, left=(*self.left, leaving), folded=folded)
+        state, fields = draft_of(self)
+        fields.update(left=(*self.left, leaving), folded=folded)
         if len(self.stacks) - len(state.out) < 2:  # The chips stay where they lie.
             return changed(state, mover=None, outcome=outcome_of(self.rules, self._gains, self.busted, state.left))
         state = changed(state, left_in=(*self.left_in, self.deal_number))
         if self.mover is None:
             return state
-        last = (self.mover - 1) % len(self.stacks)  # The mover keeps the turn if it still has something to decide.
-        return state._next_turn(last, self.stacks, self.bets, folded, self.largest_raise, self.actions)
+        # The mover keeps the turn if it still has something to decide.
+        return state._next_turn(fields, last=(self.mover - 1) % len(self.stacks))
 
     @property
     def _gains(self) -> Chips:
@@ -239,9 +228,3 @@ class Holdem(Table, State[HoldemRules, HoldemMove, HoldemView]):
 
     def spectator_view(self, *, revealed: bool) -> HoldemSpectatorView:
         return views.spectator_view(self, revealed)
-
-
-def _add(chips: Chips, seat: int, amount: int) -> Chips:
-    added = list(chips)
-    added[seat] += amount
-    return tuple(added)

@@ -10,6 +10,8 @@ from .history import Action, Chips, EndedDeal
 from .rules import HoldemRules
 from .seating import NOBODY, Positions, Seating, Seats, positions, seats_after
 
+_new = tuple.__new__  # Makes a NamedTuple in half the time.
+
 
 @dataclass(frozen=True)
 class Table:
@@ -64,16 +66,18 @@ class Table:
         owed = highest - bets[seat]
         if owed >= stack:
             return BetSizes(stack, None, stack)
-        room = most_by_others(seat, stacks, bets, self.folded) - highest
-        if room <= 0:
-            return BetSizes(owed, None, owed)
         if rules.betting == "classic":
-            return BetSizes(owed, owed + 1, min(stack, owed + room))
+            room = most_by_others(seat, stacks, bets, self.folded) - highest
+            return BetSizes(owed, owed + 1 if room else None, min(stack, owed + room))
         last_raise = self.largest_raise or owed
         full_raise = last_raise if last_raise > rules.big_blind else rules.big_blind
-        if 0 < owed < full_raise and _has_moved_in(self.round, seat, self.actions):  # A short all-in reopens nothing.
+        # Only an all-in closes the betting: if nobody could call a raise, or if it was short and this seat has moved.
+        if 0 in stacks and (
+            most_by_others(seat, stacks, bets, self.folded) <= highest
+            or (owed < full_raise and _has_moved_in(self.round, seat, self.actions))
+        ):
             return BetSizes(owed, None, owed)
-        return BetSizes(owed, owed + full_raise if owed + full_raise < stack else stack, stack)
+        return _new(BetSizes, (owed, owed + full_raise if owed + full_raise < stack else stack, stack))
 
 
 def with_pot(bets: Chips, pot: int, uneven_pot: Chips | None) -> Chips:
