@@ -194,7 +194,7 @@ class Holdem(Table, State[HoldemRules, HoldemMove, HoldemView]):
         fields.update(left=(*self.left, leaving), folded=folded)
         if len(self.stacks) - len(state.out) < 2:  # The chips stay where they lie.
             return changed(state, mover=None, outcome=outcome_of(self.rules, self._gains, self.busted, state.left))
-        state = changed(state, left_in=(*self.left_in, self.deal_number))
+        fields["left_in"] = (*self.left_in, self.deal_number)
         if self.mover is None:
             return state
         # The mover keeps the turn if it still has something to decide.
