@@ -29,6 +29,11 @@ STYLES = "".join(
 )
 
 
+def table_style(style_id, game, seats, rules="", move_time_ms=600_000):
+    terms = f"seats = {seats}\nstake = 0\nprize = 0\nmove_time_ms = {move_time_ms}"
+    return f'[[style]]\nid = {style_id}\ngame = "{game}"\nname = "Table {style_id}"\n{terms}\nrules = {{ {rules} }}\n'
+
+
 class Bot(TestedBot):
     """A new bot that plays over HTTP."""
 
@@ -118,10 +123,31 @@ def press(page, *keys):
         page.locator(".show:not([aria-busy])").wait_for()
 
 
+def caption(page):
+    return plain(page.locator(".caption").inner_text())
+
+
+def log_in(page, bot):
+    page.goto("/#/write")
+    login = {"BotId": bot.id, "BotPassword": bot.password}
+    page.evaluate("(login) => localStorage['croupier.login'] = JSON.stringify(login)", login)
+
+
 def seated(page):
     """Returns the game's id."""
     expect(page).to_have_url(re.compile(r"#/play/\d+$"))
     return int(page.url.rpartition("/")[2])
+
+
+def play_to_the_end(page, keys, press):
+    """Presses the first of these keys' buttons that is there, again and again. Returns those that were pressed."""
+    pressed = []
+    find = """keys => document.querySelector(".final") ? "end"
+        : [...keys].find((key) => document.querySelector(`[aria-keyshortcuts="${key}"]:enabled`))"""
+    while (key := page.wait_for_function(find, arg=keys).json_value()) != "end":
+        press(key)
+        pressed.append(key)
+    return pressed
 
 
 def sit_down(page, game, opponent="housebot-practise", *, signed_up=False):

@@ -16,6 +16,7 @@ from tests.support.browser import (
     let_the_person_move,
     own_moves,
     own_seat,
+    play_to_the_end,
     record,
     resign,
     seated,
@@ -39,17 +40,6 @@ def tab_to(page, target):
     pytest.fail("Tab never reached it")
 
 
-def play_to_the_end(page, game, press):
-    """Returns the keys of the buttons that were pressed."""
-    pressed = []
-    find = """keys => document.querySelector(".final") ? "end"
-        : [...keys].find((key) => document.querySelector(`[aria-keyshortcuts="${key}"]:enabled`))"""
-    while (key := page.wait_for_function(find, arg=PREFERENCES[game]).json_value()) != "end":
-        press(key)
-        pressed.append(key)
-    return pressed
-
-
 def expect_the_true_result(page, server, game_id):
     ended = record(server, game_id)
     assert (ended["Status"], ended["Reason"]) == ("ENDED", "FINISHED")
@@ -60,7 +50,7 @@ def expect_the_true_result(page, server, game_id):
 @pytest.mark.parametrize("game", STYLE_IDS)
 def test_a_whole_game_by_mouse_alone(page, server, game):
     game_id = sit_down(page, game)
-    pressed = play_to_the_end(page, game, lambda key: shortcut(page, key).click())
+    pressed = play_to_the_end(page, PREFERENCES[game], lambda key: shortcut(page, key).click())
     expect_the_true_result(page, server, game_id)
     assert len(own_moves(page, server, game_id)) == len(pressed) - pressed.count("N")
     page.get_by_role("link", name="Watch the replay").click()
@@ -75,7 +65,7 @@ def test_a_whole_game_by_keyboard_alone(page, server, game):
     expect(page.get_by_label("Name", exact=True)).to_be_focused()
     page.keyboard.type(f" Typist.{game} \n")
     game_id = seated(page)
-    play_to_the_end(page, game, lambda key: page.keyboard.press(key.lower()))
+    play_to_the_end(page, PREFERENCES[game], lambda key: page.keyboard.press(key.lower()))
     expect_the_true_result(page, server, game_id)
     assert f"Typist.{game}" in record(server, game_id)["Players"]
     tab_to(page, page.get_by_role("link", name="Play again"))
@@ -96,7 +86,7 @@ def test_a_whole_game_against_a_waiting_bot_on_its_own_clock(page, server, new_b
     game_id = sit_down(page, "holdem", bot.id)
     thread = threading.Thread(target=keep_playing, daemon=True)
     thread.start()
-    pressed = play_to_the_end(page, "holdem", page.keyboard.press)
+    pressed = play_to_the_end(page, PREFERENCES["holdem"], page.keyboard.press)
     thread.join()
     expect_the_true_result(page, server, game_id)
     assert record(server, game_id)["GameStyleId"] == 37

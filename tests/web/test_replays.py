@@ -6,15 +6,21 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import Bot, button, finished_game, hosting, make_tournament, plain, record, start_game, visit
+from tests.support.browser import (
+    Bot,
+    button,
+    caption,
+    finished_game,
+    hosting,
+    make_tournament,
+    record,
+    start_game,
+    visit,
+)
 
 pytestmark = pytest.mark.slow
 
 STYLE = '[[style]]\nid = 60\ngame = "holdem"\nstake = 0\nprize = 0\nmove_time_ms = 600000\nrules = {{ {} }}\n'
-
-
-def caption(page):
-    return plain(page.locator(".caption").inner_text())
 
 
 def holdem_game(start_server, rules, choose):

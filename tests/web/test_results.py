@@ -7,6 +7,7 @@ from tests.support.browser import (
     DUPLICATE_HOLDEM,
     finished_game,
     hosting,
+    log_in,
     make_tournament,
     plain,
     shortcut,
@@ -67,12 +68,6 @@ def rival(page, new_bot):
             return rival
         page.goto("about:blank")
         rival.call("Resign")
-
-
-def log_in(page, bot):
-    page.goto("/#/write")
-    login = {"BotId": bot.id, "BotPassword": bot.password}
-    page.evaluate("(login) => localStorage['croupier.login'] = JSON.stringify(login)", login)
 
 
 def test_two_deals_that_end_between_turns_are_each_reported_once_even_across_reloads(page, rival):

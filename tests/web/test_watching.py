@@ -28,6 +28,7 @@ from tests.support.browser import (
     start_game,
     visit,
 )
+from tests.support.outside import CHECKOUT
 from tests.support.world import play_out, simple_move
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -205,8 +206,12 @@ def test_hands_are_named_as_treys_names_them(page):
     hands = [luck.sample(pack, 7) for pack in packs for _ in range(500)]
     ranks = [evaluator.evaluate([Card.new(rank + suit.lower()) for rank, suit in hand], []) for hand in hands]
     names = [evaluator.class_to_string(evaluator.get_rank_class(rank)).lower() for rank in ranks]
-    probe = 'import { handName } from "./hands.js"; window.handName = handName;'
-    script = bundle({"hands.js": GAMES["holdem"].file("hands.js").read_text(), "probe.js": probe})
+    probe = """import { bestOf, handName } from "./hands.js";
+        window.handName = (...Hands) => handName({ Hands, BoardCards: [] }, 0, [...Hands.keys()]);
+        window.bestOf = (...Hands) => bestOf({ Hands, BoardCards: [] }, [...Hands.keys()]);"""
+    source = GAMES["holdem"].file("hands.js").read_text().replace("croupier/", "./")
+    kit_words = (CHECKOUT / "functions/web/page/lib/words.js").read_text(encoding="utf-8")
+    script = bundle({"hands.js": source, "words.js": kit_words, "probe.js": probe})
     page.evaluate(f"() => {{ {script} }}")
     named = page.evaluate("(hands) => hands.map((hand) => handName(hand, hand))", hands)
     assert [re.split(",|(?<=pair) of", name)[0] for name in named] == [
@@ -216,6 +221,8 @@ def test_hands_are_named_as_treys_names_them(page):
     pairs = list(pairwise(sorted(zip(ranks, hands, strict=True))))
     words = page.evaluate("(pairs) => pairs.map(([[, a], [, b]]) => [handName(a, b), handName(b, a)])", pairs)
     assert [one == other for one, other in words] == [one[0] == other[0] for one, other in pairs]
+    best = page.evaluate("(pairs) => pairs.map(([[, a], [, b]]) => bestOf(a, b))", pairs)
+    assert best == [[0, 1] if one[0] == other[0] else [0] for one, other in pairs]
     queens = [[*held, "QS", "QH", "QD", "7C", "2D"] for held in (["AS", "9C"], ["AH", "KC"])]
     assert page.evaluate("(hands) => handName(...hands)", queens) == "three of a kind, queens, nine kicker"
     assert len(set(names)) >= 9

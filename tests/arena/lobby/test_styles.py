@@ -116,6 +116,6 @@ def test_larger_tables_are_listed_under_their_own_types(world):
         styles = bot.call("GetListOfGameStyles", GameTypeId=type_id)["GameStyles"]
         return [tuple(style[field] for field in fields) for style in styles]
 
-    assert listed(103) == [(24, 103, 6, 0, 2000, 60)]
-    assert listed(104) == [(9, 104, 3, 30, 5, 3), (54, 104, 4, 0, 5, 4)]
+    assert listed(103) == [(24, 103, 6, 0, 2000, 60), (25, 103, 6, 0, 2000, 60)]
+    assert listed(104) == [(9, 104, 3, 30, 5, 3), (54, 104, 4, 0, 5, 4), (55, 104, 4, 0, 5, 4)]
     assert {style[2] for type_id in (3, 102) for style in listed(type_id)} == {2}

@@ -76,6 +76,8 @@ def test_styles_name_only_the_bots_that_would_play_anyone(world):
     bob.offer(40, OpponentId="cat")
     waiting = {style["GameStyleId"]: style["WaitingBots"] for style in get(world, "styles")["Styles"]}
     assert {style: bots for style, bots in waiting.items() if bots} == {40: ["ann"]}
+    offers = {style["GameStyleId"]: style["WaitingOffers"] for style in get(world, "styles")["Styles"]}
+    assert {style: count for style, count in offers.items() if count} == {40: 2}
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import { h, range, svg } from "../lib/dom.js";
 import { keyButton } from "../lib/keys.js";
 import { runningTotals } from "../lib/totals.js";
-import { count, number, signed } from "../lib/words.js";
+import { count, listed, number, signed } from "../lib/words.js";
 import { card, cards, chips, die, FACE_DOWN, net, plate, seatMark } from "../parts/pieces.js";
 import { bySeat, chipsForm } from "../play/controls.js";
 
@@ -13,5 +13,5 @@ export const KIT = {
   "croupier/keys.js": { keyButton },
   "croupier/pieces.js": { card, cards, chips, die, FACE_DOWN, net, plate, seatMark },
   "croupier/totals.js": { runningTotals },
-  "croupier/words.js": { count, number, signed },
+  "croupier/words.js": { count, listed, number, signed },
 };

@@ -70,6 +70,7 @@ export function plainPage(title) {
     counters: "Chips",
     totals: () => null,
     endedNumber: () => null,
+    isOut: () => false,
     table,
     result: table,
     verdict: () => "",

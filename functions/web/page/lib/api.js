@@ -46,6 +46,11 @@ export function call(name, fields, signal, options) {
   return resend(send, signal, { urgent: true, heldMs: fields.MaximumWaitTime, ...options });
 }
 
+/** A call that outlives the page, and whose answer nobody reads. */
+export function callWhileClosing(name, fields) {
+  navigator.sendBeacon(`Api/${name}`, new Blob([JSON.stringify(fields)], { type: "application/json" }));
+}
+
 /** A secret of 128 bits, by which the server knows a repeated call. `crypto.randomUUID` is missing over plain HTTP. */
 export function newRequestId() {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -10,6 +10,11 @@ export const score = ({ RankBy }, value) => (RankBy === "CHIPS" ? signed(value) 
 export const seconds = (ms) => `${number(ms / 1000)} s`;
 export const moment = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
+const ORDINALS = { 1: "1st", 2: "2nd", 3: "3rd" };
+/** Of a place at a table. */
+export const ordinal = (rank) => ORDINALS[rank] ?? `${rank}th`;
+export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
+
 export function ago(time) {
   const minutes = Math.floor((Date.now() - new Date(time)) / 60_000);
   if (minutes < 1) return "just now";
@@ -33,27 +38,48 @@ export const HOW_IT_ENDED = {
 /** Here and below, of a record or a listed game. The host can void a game even after it was played out. */
 export const isVoid = ({ Voided, Reason }) => Voided || Reason === "VOID";
 
-/** In a tournament, the teams. */
-export const namesOf = ({ Teams, Players }) => Teams ?? Players;
+export const isLargerTable = ({ Players }) => Players.length > 2;
 
-/** The seat that the game counts for, or null. A disqualification overrules what was played. */
+/** In a tournament, the teams. At a larger table, a name that repeats is numbered. */
+export function namesOf(game) {
+  const names = game.Teams ?? game.Players;
+  const copies = (name, among) => among.filter((each) => each === name).length;
+  const numbered = (name, seat) =>
+    copies(name, names) > 1 ? `${name} #${copies(name, names.slice(0, seat + 1))}` : name;
+  return isLargerTable(game) ? names.map(numbered) : names;
+}
+
+/** By seat, the ranks that an ended game counts for. A disqualified seat comes last, whatever was played. */
+export function ranksOf({ Ranks, Disqualified }) {
+  const standings = Ranks.map((rank, seat) => (Disqualified?.includes(seat) ? Infinity : rank));
+  return standings.map((own) => 1 + standings.filter((other) => other < own).length);
+}
+
+const firstOf = (game) =>
+  ranksOf(game).flatMap((rank, seat) => (rank === 1 && !game.Disqualified?.includes(seat) ? [seat] : []));
+
+/** The seat that the game counts for, or null. */
 export function winnerOf(game) {
-  if (isVoid(game)) return null;
-  if (!game.Disqualified?.length) return game.Winner;
-  const left = [...game.Players.keys()].filter((seat) => !game.Disqualified.includes(seat));
-  return left.length === 1 ? left[0] : null;
+  if (isVoid(game) || !game.Ranks) return null;
+  const first = firstOf(game);
+  return first.length === 1 ? first[0] : null;
 }
 
 /** Given each seat's last `totals`, a game of two that was played out has its score. */
 export function outcome(game, totals) {
-  const { Ranks, Reason, Disqualified } = game;
+  const { Reason, Disqualified } = game;
   const [winner, name] = [winnerOf(game), (seat) => isolated(namesOf(game)[seat])];
   if (isVoid(game)) return "Voided by the host";
-  if (Disqualified?.length) {
-    const why = `${Disqualified.map(name).join(" and ")} ${Disqualified.length > 1 ? "were" : "was"} disqualified`;
-    return `Awarded to ${winner === null ? "nobody" : name(winner)}: ${why}`;
+  const first = firstOf(game);
+  if (Disqualified?.length && (!isLargerTable(game) || Disqualified.some((seat) => game.Ranks[seat] === 1))) {
+    const why = `${listed(Disqualified.map(name))} ${Disqualified.length > 1 ? "were" : "was"} disqualified`;
+    return `Awarded to ${listed(first.map(name)) || "nobody"}: ${why}`;
   }
-  if (winner === null) return (Ranks?.some((rank) => rank > 1) ? "First place shared" : "Drawn") + HOW_IT_ENDED[Reason];
-  if (Reason !== "FINISHED" || totals?.length !== 2) return `${name(winner)} won${HOW_IT_ENDED[Reason]}`;
+  // At a larger table, the reason is only how the last loser went.
+  const how = isLargerTable(game) ? "" : HOW_IT_ENDED[Reason];
+  if (first.length === game.Players.length) return `Drawn${how}`;
+  if (winner === null) return `${listed(first.map(name))} shared first place`;
+  if (isLargerTable(game)) return `${name(winner)} won the game`;
+  if (Reason !== "FINISHED" || !totals) return `${name(winner)} won${how}`;
   return `${name(winner)} won the game, ${number(totals[winner])} to ${number(totals[1 - winner])}`;
 }

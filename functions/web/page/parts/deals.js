@@ -98,7 +98,9 @@ export function dealList(deals, game, scene, pick) {
       h("b", `${titled(game.unit)} ${deal.number}`),
       h(
         "span.nets",
-        deal.nets.map((amount, seat) => h("span", seatMark(seat), net(amount))),
+        deal.nets.map(
+          (amount, seat) => (amount !== 0 || deal.nets.length === 2) && h("span", seatMark(seat), net(amount)),
+        ),
       ),
       h("span.note", deal.verdict),
     );

@@ -43,4 +43,4 @@ export function shell(...lines) {
 }
 
 export const liveTag = () => h("span.tag.live", "Live");
-export const botLink = (id) => h("a", { href: `#/bots/${id}` }, id);
+export const botLink = (id, label = id) => h("a", { href: `#/bots/${id}` }, label);

@@ -2,6 +2,7 @@
 
 import { h, svg } from "../lib/dom.js";
 import { number, signed } from "../lib/words.js";
+import { keepingItsEnd } from "./names.js";
 
 export const FACE_DOWN = "XX";
 
@@ -65,11 +66,12 @@ export const net = (amount) => h("span.net", { class: amount > 0 ? "up" : amount
 export function plate(scene, seat, { moving = false, winning = false }, ...details) {
   // Once the game is over, the ring is for its winner and not the last deal's.
   if (scene.over) winning = scene.winner === seat;
+  const name = scene.names[seat];
   return h(
     "div.plate",
     { class: winning ? "winning" : moving && "moving" },
     seatMark(seat),
-    h("bdi.name", scene.names[seat]),
+    scene.names.length > 2 ? h("span.name", { title: name }, keepingItsEnd(name)) : h("bdi.name", name),
     details,
     moving && h("span.tag.turn", "to move"),
   );

@@ -9,6 +9,7 @@ import { caption } from "./captions.js";
 import { costliestDeals, dealList, dealsOf, totalsGraph } from "./deals.js";
 import { framesOf } from "./frames.js";
 import { shape } from "./pieces.js";
+import { playerList } from "./players.js";
 import { sceneOf, Stage } from "./stage.js";
 
 const ADDRESS_MS = 400;
@@ -159,6 +160,7 @@ export async function replay(root, signal, record, firstStep) {
   });
   const link = h("a.move-link", { title: "A link to this move" });
 
+  fill(stage.players, playerList(record, deals.at(-1)?.after));
   fill(stage.extras, notes(record, result));
   fill(
     stage.controls,

@@ -1,20 +1,26 @@
 // The frame round a table, shared by the live view, the replay and a person's own game.
 
 import { fill, h, refresh, setTitle } from "../lib/dom.js";
-import { isolated, isVoid, moment, namesOf, seconds, winnerOf } from "../lib/words.js";
-import { botLink } from "./layout.js";
+import { isLargerTable, isolated, isVoid, moment, namesOf, seconds, winnerOf } from "../lib/words.js";
+import { shortened } from "./names.js";
 import { seatMark } from "./pieces.js";
+import { playerList } from "./players.js";
 
 /** What a game's drawing needs beside the view. `you` is the seat of the person at the page, if they play. */
 export function sceneOf(record, you = null) {
   const names = namesOf(record).map((name, seat) => (seat === you ? "You" : name));
-  const who = (seat) => (seat === you ? "You" : isolated(names[seat]));
+  const spoken = isLargerTable(record) ? shortened(names) : names;
+  const who = (seat) => (seat === you ? "You" : isolated(spoken[seat]));
   return { names, you, who, rules: record.Rules, winner: winnerOf(record) };
 }
 
 const UNRATED = {
   NAMED_OPPONENT: "Unrated: one side named its opponent",
   ONE_USER: "Unrated: one user has both bots",
+};
+const UNRATED_AT_A_LARGER_TABLE = {
+  NAMED_OPPONENT: "Unrated: a bot named an opponent",
+  ONE_USER: "Unrated: one user has several of the seats",
 };
 
 function whetherRated(record) {
@@ -23,24 +29,12 @@ function whetherRated(record) {
   if (record.Versions) return "Unrated, as are all games of hand-ins";
   if (record.PlayerKinds.includes("HOUSE")) return "Unrated: the house plays";
   if (record.PlayerKinds.includes("GUEST")) return "Unrated: a guest plays";
-  return UNRATED[record.UnratedBecause] ?? "Unrated";
+  return (isLargerTable(record) ? UNRATED_AT_A_LARGER_TABLE : UNRATED)[record.UnratedBecause] ?? "Unrated";
 }
 
 function facts(record, game) {
-  const player = (name, seat) => {
-    const kind = record.PlayerKinds[seat];
-    return h(
-      "li",
-      seatMark(seat),
-      namesOf(record)[seat] !== name && h("bdi", namesOf(record)[seat]),
-      kind === "BOT" ? botLink(name) : h("bdi", name),
-      kind === "GUEST" && h("small", "guest"),
-    );
-  };
   const tournament = record.TournamentId;
   return [
-    h("h2", "Players"),
-    h("ul.seats", record.Players.map(player)),
     h("p.note", [...game.terms(record.Rules), `${seconds(record.MoveTime)} a move`].join(" · ")),
     h("p.note", `Game ${record.GameId} · ${moment(record.StartedAt)}`),
     h("p.note.rated", whetherRated(record)),
@@ -62,16 +56,17 @@ export class Stage {
     this.felt = h("div.felt");
     this.caption = h("p.caption", { role: "status" });
     this.controls = h("div.controls", { tabindex: -1 });
+    this.players = h("div.player-list", playerList(record));
     this.story = h("div.story");
     this.extras = h("div.extras");
     this.element = h(
       "div.stage",
-      { "data-game": game.id },
+      { "data-game": game.id, class: isLargerTable(record) && "larger" },
       h("header.heading", h("h1", this.game.title), tags, this.progress),
       h("div.play-area", this.felt, this.caption, this.controls),
-      h("aside", h("section.panel", facts(record, this.game), this.extras), this.story),
+      h("aside", h("section.panel", this.players, facts(record, this.game), this.extras), this.story),
     );
-    setTitle(`${namesOf(record).join(" vs ")} · ${this.game.title}`);
+    setTitle(`${namesOf(record).join(isLargerTable(record) ? ", " : " vs ")} · ${this.game.title}`);
   }
 
   /** Whether the view holds a deal or round that has ended. */
@@ -98,6 +93,13 @@ export class Stage {
         !showsResult &&
         h("section.panel.recap", h("h2", `Last ${game.unit}`), game.recap(view, scene)),
     );
+  }
+
+  /** Draws a running game's record, and returns the words for it. `before` is the view that was drawn last. */
+  drawLive({ View, Text }, before, scene) {
+    const ended = this.endedBetween(before, View);
+    this.draw(View, { ...scene, text: Text }, ended);
+    return ended ? this.game.verdict(View, scene) : this.game.log(View, scene).at(-1)?.[1];
   }
 
   say(...content) {

@@ -5,14 +5,19 @@ import { fill, h } from "../lib/dom.js";
 import { keyButton } from "../lib/keys.js";
 import { saved } from "../lib/saved.js";
 import { sleep, until, visible } from "../lib/waiting.js";
+import { listed } from "../lib/words.js";
 
 const HELD_POLL_MS = 5000;
+// At a larger table, a move that falls between two polls does not end the second one's wait.
+const LARGER_TABLE_POLL_MS = 1000;
 const IDLE_POLL_MS = 1000; // The least time between polls with no news, where the host cuts waits short.
 const RESULT_MS = 6000;
 const RESULT_SHARE = 1 / 3; // Of the time left to move: reading a result must not lose the game.
 const SETTLE_MS = 600;
 const OVERDUE_MS = 500;
 const MOVED_ON = "The game had moved on, perhaps in another tab. It is your move again.";
+
+const CHOOSE_AGAIN = "That changed the table before your move arrived. Choose again.";
 
 const lastReported = saved("reported"); // So that a reload neither repeats a result nor skips one.
 
@@ -34,8 +39,15 @@ function ignoreStrayClicks(element) {
   element.addEventListener("click", check, { capture: true });
 }
 
-/** `ask` makes a call for this seat, and returns a reply that has a GameState. */
+/**
+ * `ask` makes a call for this seat, and returns a reply that has a GameState.
+ * Resolves to the last state and its view, once the game is over for this seat, or the seat is out and the game runs on.
+ */
 export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
+  const isLarger = scene.names.length > 2;
+  const outIn = (view) => [...scene.names.keys()].filter((seat) => isLarger && stage.game.isOut(view, seat));
+  let knownOut; // The seats that were out when the person last moved.
+
   // Someone who moves by keyboard on the table itself starts their next move where they made the last.
   const tableButtons = () => [...stage.felt.querySelectorAll("button")];
   let focusedButton = -1;
@@ -64,6 +76,8 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
     if (!(await prompt(Math.min(RESULT_MS, timeLeftMs * RESULT_SHARE), next))) await sleep(SETTLE_MS, signal);
   }
 
+  const isKnockedOut = (state, view) => state.GameStatus === "RUNNING" && outIn(view).includes(scene.you);
+
   /** Shows each deal or round that has ended and has not been shown. */
   async function report(state, view, deadline) {
     const results = play.results(state, view, scene.you).filter((each) => stage.hasResult(each));
@@ -71,7 +85,8 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
       const [number, isLatest] = [stage.game.endedNumber(result), result === results.at(-1)];
       if (number <= reported) continue;
       // The latest stays in sight anyway: beside the next deal, or on the table once the game is played out.
-      const staysInSight = isLatest && (state.EndReason === "FINISHED" || !play.isNews(state));
+      const isLastWord = state.EndReason === "FINISHED" || isKnockedOut(state, view);
+      const staysInSight = isLatest && (isLastWord || !play.isNews(state));
       if (!staysInSight) await showResult(result, deadline - performance.now());
       reported = number;
       lastReported.set({ GameId: state.GameId, number });
@@ -79,7 +94,10 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
   }
 
   async function move({ GameState: state, Result, ErrorMessage }, view, deadline) {
-    stage.say((Result === "NOT_YOUR_MOVE" ? MOVED_ON : ErrorMessage) ?? [lastWords(view), h("strong", "Your move.")]);
+    const movedOn = departures(view) ? [departures(view), CHOOSE_AGAIN] : MOVED_ON;
+    const usual = [departures(view), lastWords(view), h("strong", "Your move.")];
+    stage.say((Result === "NOT_YOUR_MOVE" ? movedOn : ErrorMessage) ?? usual);
+    knownOut = outIn(view);
     const pressed = pressedMove(state.GameId);
     const earlier = pressed.get();
     const controls = (send) => {
@@ -87,13 +105,14 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
       tableButtons()[focusedButton]?.focus({ preventScroll: true });
       return play.controls(state, send);
     };
-    const isUnplayed = earlier?.MoveNumber === state.MoveNumber;
+    // A move that was chosen before a seat left could mean something else now.
+    const isUnplayed = earlier?.MoveNumber === state.MoveNumber && (earlier.out ?? 0) === knownOut.length;
     const Move = isUnplayed ? earlier.Move : await prompt(deadline + OVERDUE_MS - performance.now(), controls);
     clock.stop();
     stage.draw(view, scene);
     const poll = () => ask("PollForGameState", { MaximumWaitTime: 0 });
     if (!Move) return poll();
-    pressed.set({ Move, MoveNumber: state.MoveNumber });
+    pressed.set({ Move, MoveNumber: state.MoveNumber, out: knownOut.length });
     try {
       const reply = await ask("MakeMove", { Move, MoveNumber: state.MoveNumber });
       pressed.set(null);
@@ -108,15 +127,21 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
 
   function lastWords(view) {
     const [seat, words] = stage.game.log(view, scene).at(-1) ?? [];
-    return seat === 1 - scene.you && `${words}. `;
+    return words !== undefined && seat !== scene.you && `${words}. `;
+  }
+
+  function departures(view) {
+    const gone = outIn(view).filter((seat) => !knownOut.includes(seat));
+    return gone.length > 0 && `${listed(gone.map(scene.who))} ${gone.length > 1 ? "are" : "is"} out of the game. `;
   }
 
   async function wait(state, view) {
     stage.draw(view, scene);
-    stage.say(`Waiting for ${scene.who(1 - scene.you)}.`);
+    const mover = isLarger ? view.Mover : 1 - scene.you;
+    stage.say(departures(view), `Waiting for ${mover in scene.names ? scene.who(mover) : "the others"}.`);
     await visible(signal);
     const asked = performance.now();
-    const reply = await ask("PollForGameState", { MaximumWaitTime: HELD_POLL_MS });
+    const reply = await ask("PollForGameState", { MaximumWaitTime: isLarger ? LARGER_TABLE_POLL_MS : HELD_POLL_MS });
     const timeless = (each) => JSON.stringify({ ...each, TimeLeftMs: 0 });
     if (timeless(reply.GameState) === timeless(state)) await sleep(asked + IDLE_POLL_MS - performance.now(), signal);
     return reply;
@@ -131,10 +156,11 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
     const state = reply.GameState;
     const isRunning = state.GameStatus === "RUNNING";
     const deadline = isRunning ? performance.now() + state.TimeLeftMs : Infinity;
-    view = play.view(state, scene.you, view);
+    view = play.view(state, scene.you, view, scene.rules);
+    knownOut ??= outIn(view);
     if (state.IsMover) clock.start(deadline);
     await report(state, view, deadline);
-    if (!isRunning) return;
+    if (!isRunning || isKnockedOut(state, view)) return { state, view };
     reply = await (state.IsMover ? move(reply, view, deadline) : wait(state, view));
   }
 }

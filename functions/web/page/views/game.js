@@ -20,13 +20,8 @@ export async function gameView({ root, signal }, id, step) {
   function show(record) {
     if (record.Status !== "RUNNING") return;
     if (!stage) fill(root, (stage = new Stage(record, gameOf(record.Game), liveTag())).element);
-    const [view, scene] = [record.View, { ...sceneOf(record), text: record.Text }];
-    const ended = stage.endedBetween(before, view);
-    stage.draw(view, scene, ended);
-    stage.say(
-      ended ? stage.game.verdict(view, scene) : (stage.game.log(view, scene).at(-1)?.[1] ?? "The game is under way."),
-    );
-    before = view;
+    stage.say(stage.drawLive(record, before, sceneOf(record)) ?? "The game is under way.");
+    before = record.View;
   }
 
   const get = () => readRecord(id, signal);

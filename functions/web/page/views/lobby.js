@@ -7,52 +7,98 @@ import { seconds } from "../lib/words.js";
 import { art, gameTabs, heading, panel, shell } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
 import { watched } from "../parts/watch.js";
+import { knockedOutOf } from "../play/ending.js";
+import { emptySeats, sitAndWait } from "../play/larger-tables.js";
 import { savedLogin, signUp, wasSigningUp } from "../play/login.js";
 import { challenge, runningGames } from "../play/offers.js";
 
 const EVERY_MS = 10_000;
 const HOUSE_BOTS = { "housebot-practise": "Plays at random", "housebot-competition": "Plays sensibly" };
 
-function opponent(name, style, note, isHurried) {
+/** `button` is its text, its label, and the opponent that it asks for, if any. */
+function choice(title, style, note, isHurried, [text, label, opponent]) {
   const clock = `${seconds(style.MoveTime)} a move`;
   return h(
     "div.row",
-    h("span.grow", h("strong", name), h("small", `${note} · `, isHurried ? h("b.warning", `only ${clock}`) : clock)),
+    h("span.grow", h("strong", title), h("small", `${note} · `, isHurried ? h("b.warning", `only ${clock}`) : clock)),
     h(
       "button.button.primary",
-      { "data-opponent": name, "data-style": style.GameStyleId, "aria-label": `Play ${name}` },
-      "Play",
+      { "data-opponent": opponent, "data-style": style.GameStyleId, "aria-label": label },
+      text,
     ),
   );
 }
 
-function opponents(game, styles) {
-  const free = styles.filter((style) => style.Game === game.id && !style.Stake);
-  // A game may name no style for people, or a host may have replaced it.
-  const calm =
-    free.find((style) => style.GameStyleId === game.play.styleId) ??
-    free.toSorted((a, b) => b.MoveTime - a.MoveTime)[0];
-  if (!calm) return empty("This arena has no free style of this game.");
+const opponent = (name, style, note, isHurried) => choice(name, style, note, isHurried, ["Play", `Play ${name}`, name]);
+const slowest = (styles) => styles.toSorted((a, b) => b.MoveTime - a.MoveTime)[0];
+
+function headsUp(free, calm) {
   const others = (style) => style.WaitingBots.filter((name) => name !== savedLogin()?.BotId);
   const waiting = free.flatMap((style) =>
     others(style).map((name) => opponent(name, style, style.Name, style.MoveTime < calm.MoveTime)),
   );
-  return h(
-    "div.stack",
+  return [
     panel(
       "The house",
       null,
       Object.entries(HOUSE_BOTS).map(([name, note]) => opponent(name, calm, note)),
     ),
     panel("Waiting bots", null, waiting.length ? waiting : empty("No bot is waiting for this game.")),
-    panel(
-      "Your own bot",
-      null,
-      h("p.note", `To play it at ${seconds(calm.MoveTime)} a move, run this. It then shows among the waiting bots.`),
-      shell(
-        `scripts/run play ${game.id}_bot.py --server ${ARENA} --style ${calm.GameStyleId}${savedLogin() ? ` --opponent ${savedLogin().BotId}` : ""}`,
-      ),
+  ];
+}
+
+/** `free` are the styles of one size. Those with a shorter clock are offered only while someone waits in them. */
+function largerTable(free) {
+  const calm = slowest(free);
+  const house = ([name, note]) => {
+    const copies = `${calm.Seats - 1} × ${name}`;
+    return choice(copies, calm, note, false, ["Sit down", `Sit down with ${copies}`, name]);
+  };
+  const open = (style) =>
+    choice("Whoever is waiting", style, `${style.Name} · ${emptySeats(style)}`, style.MoveTime < calm.MoveTime, [
+      "Sit down",
+      `Sit down at ${style.Name}`,
+    ]);
+  return panel(
+    `A table of ${calm.Seats}`,
+    null,
+    Object.entries(HOUSE_BOTS).map(house),
+    free.filter((style) => style === calm || style.WaitingOffers).map(open),
+  );
+}
+
+function ownBot(game, calm, table) {
+  const login = savedLogin();
+  return panel(
+    "Your own bot",
+    null,
+    h("p.note", `To play it at ${seconds(calm.MoveTime)} a move, run this. It then shows among the waiting bots.`),
+    shell(
+      `scripts/run play ${game.id}_bot.py --server ${ARENA} --style ${calm.GameStyleId}${login ? ` --opponent ${login.BotId}` : ""}`,
     ),
+    table &&
+      h(
+        "p.note",
+        "With ",
+        h("code", `--style ${table.GameStyleId}`),
+        ` it takes a seat at the table of ${table.Seats}.`,
+      ),
+  );
+}
+
+function opponents(game, styles) {
+  const free = styles.filter((style) => style.Game === game.id && !style.Stake);
+  if (!free.length) return empty("This arena has no free style of this game.");
+  const { 2: pairs = [], ...larger } = Object.groupBy(free, (style) => style.Seats);
+  const tables = Object.values(larger);
+  // A game may name no style for people, or a host may have replaced it.
+  const calm = pairs.find((style) => style.GameStyleId === game.play.styleId) ?? slowest(pairs);
+  const table = slowest(tables.flat());
+  return h(
+    "div.stack",
+    calm && headsUp(pairs, calm),
+    tables.map(largerTable),
+    ownBot(game, calm ?? table, calm && table),
   );
 }
 
@@ -64,14 +110,15 @@ export async function lobbyView({ root, signal }, id) {
   let starting = false;
 
   async function onclick({ target: { dataset } }) {
-    if (!dataset.opponent || starting) return;
+    if (!dataset.style || starting) return;
     starting = true;
     try {
       const login = savedLogin() ?? (await signUp(root, signal));
       if (!login) return;
-      fill(message, h("span.note", `Asking ${dataset.opponent} for a game.`));
-      const gameId = await challenge(login, Number(dataset.style), dataset.opponent, signal);
-      if (!signal.aborted) location.hash = `#/play/${gameId}`;
+      const [styleId, name] = [Number(dataset.style), dataset.opponent];
+      fill(message, name && h("span.note", `Asking ${name} for a game.`));
+      const gameId = await (name ? challenge(login, styleId, name, signal) : sitAndWait(root, signal, login, styleId));
+      if (gameId && !signal.aborted) location.hash = `#/play/${gameId}`;
     } catch (error) {
       report(error);
     } finally {
@@ -96,7 +143,8 @@ export async function lobbyView({ root, signal }, id) {
     message,
     h("div.columns", { onclick }, about, list),
   );
-  const games = login ? await runningGames(login, signal).catch(report) : [];
+  const running = login ? await runningGames(login, signal).catch(report) : [];
+  const games = running?.filter(({ GameId }) => GameId !== knockedOutOf.get());
   fill(
     resume,
     games?.map(({ GameId }, at) =>

@@ -3,10 +3,10 @@
 import { gameOf } from "../games/index.js";
 import { readRecord, Refusal } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { HOW_IT_ENDED, isVoid, outcome } from "../lib/words.js";
 import { sceneOf, Stage } from "../parts/stage.js";
 import { loading } from "../parts/states.js";
 import { Clock } from "../play/clock.js";
+import { seeItOut } from "../play/ending.js";
 import { callAs, savedLogin } from "../play/login.js";
 import { runningGames } from "../play/offers.js";
 import { pressedMove, takeTurns } from "../play/turns.js";
@@ -33,24 +33,6 @@ function resignButton(resign) {
   }
   offer();
   return holder;
-}
-
-function showEnd(stage, record, you) {
-  const scene = { ...sceneOf(record, you), over: true, text: record.Text };
-  const playedOut = record.Reason === "FINISHED" && stage.hasResult(record.View) && !isVoid(record);
-  const words =
-    record.Winner === null || isVoid(record) || record.Disqualified?.length
-      ? outcome(record)
-      : `You ${record.Winner === you ? "won" : "lost"}${HOW_IT_ENDED[record.Reason]}`;
-  stage.draw(record.View, scene, playedOut);
-  stage.say(playedOut && `${stage.game.verdict(record.View, scene)} `, h("strong.final", `${words}.`));
-  fill(stage.extras);
-  fill(
-    stage.controls,
-    h("a.button.primary", { href: `#/play/${record.Game}` }, "Play again"),
-    h("a.button", { href: `#/games/${record.GameId}` }, "Watch the replay"),
-  );
-  stage.controls.focus({ preventScroll: true });
 }
 
 export async function seatView({ root, signal }, id) {
@@ -88,15 +70,16 @@ export async function seatView({ root, signal }, id) {
   );
   root.classList.add("seated");
   fill(root, stage.element);
+  let last;
   try {
-    await takeTurns({ stage, scene: sceneOf(record, you), play, clock, ask, signal: playing });
+    last = await takeTurns({ stage, scene: sceneOf(record, you), play, clock, ask, signal: playing });
   } catch (error) {
     if (!resigned.signal.aborted) throw error;
     fill(stage.controls);
-    await ask("Resign", {});
+    last = { state: (await ask("Resign", {})).GameState };
   } finally {
     clock.stop();
   }
   pressedMove(id).set(null);
-  showEnd(stage, await readRecord(id, signal, { urgent: true }), you);
+  await seeItOut(stage, sceneOf(record, you), last, signal);
 }

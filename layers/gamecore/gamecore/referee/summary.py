@@ -34,11 +34,13 @@ class Summary(PascalModel):
 
 
 class ListedGame(Summary):
-    """A game in a list. EndedAt, Winner and Reason are null while it runs."""
+    """A game in a list. EndedAt, Winner, Ranks and Reason are null while it runs."""
 
     ended_at: str | None = None
     winner: int | None = None
     """A seat, or null for a draw."""
+    ranks: list[int] | None = None
+    """By seat. 1 is first, and seats that tie share a rank."""
     reason: EndReason | None = None
     voided: bool = False
     """Whether the host struck the game off its tournament, while it ran or afterwards."""
@@ -57,5 +59,5 @@ def summary_fields(listing: Listing) -> dict[str, object]:
     }
     if ending := listing.ending:
         fields.update(status="ENDED", ended_at=timestamp(ending.at), winner=ending.winner, reason=ending.reason.upper())
-        fields["voided"] = listing.voided_later or ending.reason == "void"
+        fields.update(ranks=ending.ranks, voided=listing.voided_later or ending.reason == "void")
     return fields

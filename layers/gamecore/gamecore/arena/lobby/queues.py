@@ -58,14 +58,14 @@ class Queues:
         return lengths - Counter(offer.value.style.id for offer in expired)
 
     def waiting_bots(self, opponent_id: str | None = None) -> dict[int, list[str]]:
-        """By style, those that would play anyone or have named this opponent, longest waiting first."""
+        """By style, those that would play anyone or have named this opponent, once for each offer, oldest first."""
         now = self._context.clock.now()
-        waiting: dict[int, dict[str, None]] = {}
+        waiting: dict[int, list[str]] = {}
         for offer in (stored.value for stored in self.stored()):
             is_willing = (offer.filters.opponent_id or "").lower() in ("", (opponent_id or "").lower())
             if offer.bot_id and is_willing and not (offer.entry or offer.has_expired(now)):
-                waiting.setdefault(offer.style.id, {})[offer.bot_id] = None
-        return {style_id: list(bot_ids) for style_id, bot_ids in waiting.items()}
+                waiting.setdefault(offer.style.id, []).append(offer.bot_id)
+        return waiting
 
     def unexpired(self, offers: Iterable[Stored[Offer]]) -> Iterator[Stored[Offer]]:
         """No timer watches offers: whoever comes across an expired one refunds it."""

@@ -1,68 +1,76 @@
 import { h } from "croupier/dom.js";
 import { keyButton } from "croupier/keys.js";
 import { number } from "croupier/words.js";
-import { bySeat, chipsForm } from "croupier/controls.js";
+import { chipsForm } from "croupier/controls.js";
+import { sum, unfolded } from "./betting.js";
 
-function dealOf(deal, actions, seat) {
-  const seatOf = (isPlayer) => (isPlayer ? seat : 1 - seat);
-  return {
-    DealNumber: deal.DealNumber,
-    Dealer: seatOf(deal.IsDealer),
-    BoardCards: deal.BoardCards,
-    Hands: bySeat(seat, deal.PlayerHand, deal.OpponentHand),
-    Actions: actions.map((action) => ({ ...action, Seat: seatOf(action.IsPlayer) })),
-  };
+const minus = (totals, nets) => totals.map((total, seat) => total - nets[seat]);
+
+/** A seat is not told an ended deal's starting stacks, so they are worked back from those of the deal that is on. */
+function endedDeals(state, rules) {
+  let stacks = state.Seats.map((each) => each.Stack + each.DealBetTotal);
+  const deals = state.EndedDeals.length ? state.EndedDeals : [state.PreviousDeal].filter(Boolean);
+  const withStacks = (deal) => ({
+    ...deal,
+    Showdown: unfolded(deal).length > 1,
+    StartingStacks: rules.reset_stacks ? stacks.map(() => rules.stack) : (stacks = minus(stacks, deal.Nets)),
+  });
+  return deals.toReversed().map(withStacks).reverse();
 }
 
-function endedDealOf(deal, seat) {
+function view(state, seat, before, rules) {
+  const { DealNumber, DealCount, Dealer, Round, BoardCards, Mover } = state;
+  const bySeat = (field) => state.Seats.map((each) => each[field]);
+  const Ended = endedDeals(state, rules);
   return {
-    ...dealOf(deal, deal.Actions, seat),
-    Showdown: !deal.Actions.at(-1)?.Fold,
-    Nets: bySeat(seat, deal.Net, -deal.Net),
-  };
-}
-
-function view(state, seat) {
-  return {
-    ...dealOf(state, state.DealActions, seat),
-    DealCount: state.DealCount,
-    Round: state.Round,
-    Stacks: bySeat(seat, state.PlayerStack, state.OpponentStack),
-    Bets: bySeat(seat, state.PlayerRoundBetTotal, state.OpponentRoundBetTotal),
+    ...{ DealNumber, DealCount, Dealer, Round, BoardCards, Mover, Ended },
+    Hands: bySeat("Hand"),
+    Stacks: bySeat("Stack"),
+    Bets: bySeat("RoundBetTotal"),
+    Folded: bySeat("Folded"),
+    Out: bySeat("Out"),
+    Bankrolls: state.Bankroll === null ? null : bySeat("Bankroll"),
     Pot: state.PotAfterPreviousRound,
-    Previous: state.PreviousDeal && endedDealOf(state.PreviousDeal, seat),
-    Bankrolls: state.Bankroll === null ? null : bySeat(seat, state.Bankroll, 0 - state.Bankroll),
+    Actions: state.DealActions,
+    Previous: Ended.at(-1) ?? null,
   };
 }
 
-/** Each has the stacks and bankrolls as its deal left them. */
-function results({ EndedDeals }, now, seat) {
-  const deals = EndedDeals.map((deal) => endedDealOf(deal, seat));
-  return deals.map((deal, at) => {
-    const wonSince = (index) => deals.slice(at + 1).reduce((sum, later) => sum + later.Nets[index], 0);
-    const then = (totals) => totals?.map((total, index) => total - wonSince(index));
-    return { ...now, Stacks: then(now.Stacks), Bankrolls: then(now.Bankrolls), Previous: deal };
+/** Each has the bankrolls as its deal left them. */
+function results({ EndedDeals }, now) {
+  return EndedDeals.map((_, at) => {
+    const since = now.Ended.slice(at + 1).map((deal) => deal.Nets);
+    return { ...now, Bankrolls: now.Bankrolls && since.reduce(minus, now.Bankrolls), Previous: now.Ended[at] };
   });
 }
 
+/** Why a seat that has chips, and a rival who could call, may still not raise. */
+function closedNote({ Seats, Seat, CallSize }, highest) {
+  const couldCall = (each, seat) => seat !== Seat && !each.Folded && each.Stack + each.RoundBetTotal > highest;
+  const isClosed = CallSize < Seats[Seat].Stack && Seats.some(couldCall);
+  return isClosed && h("p.note", "The all-in was less than a full raise, so you can't raise again.");
+}
+
 function controls(state, send) {
-  const { CallSize, MinRaiseSize, MaxBetSize, PlayerRoundBetTotal: own, OpponentRoundBetTotal: other } = state;
+  const { CallSize, MinRaiseSize, MaxBetSize, PlayerRoundBetTotal: own } = state;
+  const bets = state.Seats.map((each) => each.RoundBetTotal);
+  const highest = Math.max(...bets);
   const buttons = [
     keyButton("F", { disabled: !CallSize, onclick: () => send({ Fold: true }) }, "Fold"),
     keyButton("C", { onclick: () => send({ BetSize: CallSize }) }, CallSize ? `Call ${number(CallSize)}` : "Check"),
   ];
-  if (MinRaiseSize === null) return h("div.actions", buttons);
+  if (MinRaiseSize === null) return h("div.move", h("div.actions", buttons), closedNote(state, highest));
   // People say what they raise to, and the API takes the chips that are added.
   const [least, most] = [own + MinRaiseSize, own + MaxBetSize];
-  const potAfterCall = state.PotAfterPreviousRound + 2 * other;
+  const potAfterCall = state.PotAfterPreviousRound + sum(bets) + CallSize;
   const presets = [
     ["M", "Min", least],
-    ["H", "Half pot", other + potAfterCall / 2],
-    ["P", "Pot", other + potAfterCall],
+    ["H", "Half pot", highest + potAfterCall / 2],
+    ["P", "Pot", highest + potAfterCall],
     ["A", "All-in", most],
   ];
   const submit = (total) => send({ BetSize: total - own });
-  return chipsForm({ verb: other ? "Raise to" : "Bet", key: "R", least, most, presets, submit }, buttons);
+  return chipsForm({ verb: highest ? "Raise to" : "Bet", key: "R", least, most, presets, submit }, buttons);
 }
 
 function isNews({ PreviousDeal }) {
@@ -72,7 +80,7 @@ function isNews({ PreviousDeal }) {
 
 export const play = {
   styleId: 22,
-  help: "Make the best five cards from your two and the five on the table, or bet until your opponent folds. Take every chip, or have more after the last deal.",
+  help: "Make the best five cards from your two and the five on the table, or bet until everyone else folds. Take every chip, or have the most after the last deal.",
   view,
   controls,
   results,

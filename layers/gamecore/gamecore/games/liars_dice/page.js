@@ -1,7 +1,6 @@
 import { h, range } from "croupier/dom.js";
 import { count } from "croupier/words.js";
 import { die, plate } from "croupier/pieces.js";
-import { runningTotals } from "croupier/totals.js";
 import { bidWords } from "./bids.js";
 import { play } from "./play.js";
 
@@ -14,13 +13,14 @@ function layout(scene, middle, seatOf) {
   const total = scene.names.length;
   const order = range(total).map((place) => (place + (scene.you ?? 0)) % total);
   const seat = (index) => {
-    const { dice, tag, ...standing } = seatOf(index);
+    const { dice, tag, said, ...standing } = seatOf(index);
     const content = dice.length ? dice : h("span.tag", "out");
     return h(
       "div.dice-seat",
       { class: !dice.length && "out" },
       plate(scene, index, standing, tag),
       h("div.dice", content),
+      total > 2 && h("small.said", said && `bid ${bidWords(said)}`),
     );
   };
   const near = Math.floor(total / 2);
@@ -42,6 +42,7 @@ function table(view, scene) {
   ];
   return layout(scene, middle, (seat) => ({
     moving: !scene.over && view.Mover === seat,
+    said: view.Bids.findLast((each) => each.Seat === seat),
     dice: range(view.DiceCounts[seat]).map((at) => die(view.Dice?.[seat]?.[at])),
   }));
 }
@@ -65,10 +66,16 @@ function result(view, scene) {
 }
 
 function verdict({ Previous: round }, scene) {
-  if (round.Challenger === null)
-    return `${round.Loser === null ? "Several players" : scene.who(round.Loser)} left the table.`;
+  if (round.Challenger === null) {
+    const left = `${round.Loser === null ? "Several players" : scene.who(round.Loser)} left the table`;
+    return scene.names.length > 2 ? `${left}, which ended the round.` : `${left}.`;
+  }
   const last = round.Bids.at(-1);
-  return `Bid: ${bidWords(last)}. Found: ${found(round, scene.rules)}. ${scene.who(round.Loser)} lost a die.`;
+  const lost =
+    scene.names.length > 2 && round.Dice[round.Loser].length === 1
+      ? `${round.Loser === scene.you ? "your" : "their"} last die`
+      : "a die";
+  return `Bid: ${bidWords(last)}. Found: ${found(round, scene.rules)}. ${scene.who(round.Loser)} lost ${lost}.`;
 }
 
 function recap(view, scene) {
@@ -78,14 +85,14 @@ function recap(view, scene) {
   return [h("p", verdict(view, scene)), round.Challenger !== null && scene.names.map(line)];
 }
 
-/** A round that ended as seats left doesn't say how many dice went with them. */
+/** A seat that leaves a larger table takes all its dice. A round that several left doesn't say which they were. */
 function totals(rounds, { names, rules }) {
-  if (rounds.some((round) => round.Challenger === null)) return null;
-  const lost = (round) => names.map((_, seat) => (seat === round.Loser ? -1 : 0));
-  return runningTotals(
-    names.map(() => rules.dice_per_player),
-    rounds.map(lost),
-  );
+  if (rounds.some((round) => round.Loser === null || (round.Challenger === null && names.length === 2))) return null;
+  const held = [names.map(() => rules.dice_per_player)];
+  for (const { Loser, Challenger } of rounds) {
+    held.push(held.at(-1).map((dice, seat) => (seat !== Loser ? dice : Challenger === null ? 0 : dice - 1)));
+  }
+  return held;
 }
 
 export const page = {
@@ -105,6 +112,7 @@ export const page = {
   endedNumber: (view) => view.Previous?.RoundNumber,
   log: (round, scene) => round.Bids.map((each) => [each.Seat, `${scene.who(each.Seat)} bid ${bidWords(each)}`]),
   describe: ({ Move }) => (Move.Challenge ? "challenged" : `bid ${bidWords(Move)}`),
+  isOut: (view, seat) => !view.DiceCounts[seat],
   counters: "Dice",
   totals,
   table,

@@ -1,31 +1,22 @@
 import { h, range } from "croupier/dom.js";
 import { keyButton } from "croupier/keys.js";
 import { die } from "croupier/pieces.js";
-import { bySeat } from "croupier/controls.js";
 import { bidWords } from "./bids.js";
 
-function view(state, seat) {
-  const seatOf = (isPlayer) => (isPlayer ? seat : 1 - seat);
-  const ended = state.PreviousRound;
+const endedRound = (round) => ({ ...round, Dice: round.AllDice });
+
+function view({ RoundNumber, Dice, Seats, Bids, Mover, PreviousRound }, seat) {
   return {
-    RoundNumber: state.RoundNumber,
-    Dice: bySeat(seat, state.Dice, null),
-    DiceCounts: bySeat(seat, state.Dice.length, state.OpponentDiceCount),
-    Bids: state.Bids.map((bid) => ({ ...bid, Seat: seatOf(bid.IsPlayer) })),
-    Mover: seatOf(state.IsMover),
-    Previous: ended && {
-      RoundNumber: state.RoundNumber - 1,
-      Dice: bySeat(seat, ended.Dice, ended.OpponentDice),
-      Bids: [{ BidCount: ended.BidCount, BidDie: ended.BidDie, Seat: seatOf(!ended.PlayerChallenged) }],
-      Challenger: seatOf(ended.PlayerChallenged),
-      Loser: seatOf(ended.PlayerLost),
-    },
+    ...{ RoundNumber, Bids, Mover },
+    Dice: Seats.map((_, each) => (each === seat ? Dice : null)),
+    DiceCounts: Seats.map((each) => each.DiceCount),
+    Previous: PreviousRound && endedRound(PreviousRound),
   };
 }
 
 function controls(state, send) {
   const last = state.Bids.at(-1);
-  const inPlay = state.Dice.length + state.OpponentDiceCount;
+  const inPlay = state.Seats.reduce((sum, each) => sum + each.DiceCount, 0);
   const least = (face) => (last ? last.BidCount + (face <= last.BidDie) : 1);
   const challenge = keyButton("C", { disabled: !last, onclick: () => send({ Challenge: true }) }, "Challenge");
   if (least(6) > inPlay) return h("div.actions", challenge);
@@ -70,4 +61,5 @@ export const play = {
   help: "A bid says that at least so many of all the dice show a face. Raise the count, or keep it and raise the face, or challenge. Whoever is wrong loses a die.",
   view,
   controls,
+  results: ({ EndedRounds }, now) => EndedRounds.map((round) => ({ ...now, Previous: endedRound(round) })),
 };

@@ -31,6 +31,8 @@ class ListedStyle(PascalModel):
     """How many play each game."""
     waiting_bots: list[str]
     """Longest waiting first."""
+    waiting_offers: int
+    """How many offers those bots have waiting. At a larger table each can take a seat."""
 
 
 class StylesList(PascalModel):
@@ -50,7 +52,8 @@ def styles_list(lookup: ListStyles, arena: Arena) -> StylesList:
                 move_time=style.move_time_ms,
                 rules=style.rules,
                 seats=style.seats,
-                waiting_bots=waiting.get(style.id, []),
+                waiting_bots=list(dict.fromkeys(waiting.get(style.id, []))),
+                waiting_offers=len(waiting.get(style.id, [])),
             )
             for style in arena.styles.all()
         ]
