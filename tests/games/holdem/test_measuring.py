@@ -52,7 +52,7 @@ def cards(monkeypatch):
     """Aces against kings, which have two outs on the turn, and hit one."""
     fix_cards(monkeypatch, "AS AD", "KS KD", "2C 7D 9H JS KC")
     yield
-    measuring._share.cache_clear()
+    luck._share.cache_clear()
 
 
 @pytest.mark.parametrize("board_size", [0, 3, 4])

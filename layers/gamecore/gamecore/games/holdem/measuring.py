@@ -1,32 +1,18 @@
-"""What a match reports of Hold'em, beside who won.
-
-A deal's luck is the pot times the change in a hand's share of it, summed over the dealing and each turn of the board.
-The pot is fixed before those cards are seen, so the luck averages 0 whatever the bots do.
-"""
+"""What a match reports of Hold'em, beside who won."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from itertools import groupby
 from math import floor
 from operator import add
-from random import Random
 
-from gamecore.kit.chance import block
 from gamecore.kit.measuring import Winnings
 
-from . import hands
-from .betting import FOLD, HoldemMove
-from .equity import quick_share
-from .hands import hand_rank
-from .history import BOARD_SIZES, PREFLOP, RIVER
+from .betting import FOLD
+from .luck import Turn, heads_up_luck, table_luck
 from .rules import HoldemRules
 from .seating import Seating, next_seating, positions
 from .state import Holdem
 
-Turn = tuple[Holdem, HoldemMove]
-
 _LARGE_POT = 100  # Big blinds. Deeper stacks seldom go in.
-_BIG_BLINDS_A_SHUFFLE, _MOST_SHUFFLES = 25, 4  # A share that more chips ride on is sampled more closely.
 
 
 def is_judged_on_chips(rules: HoldemRules) -> bool:
@@ -51,17 +37,13 @@ def winnings(turns: Iterable[Turn], last: Holdem) -> tuple[Winnings, ...]:
     finished = deal.number if deal else 0
     if last.bankrolls:
         won, counted = list(map(add, last.bankrolls, _forfeited(last))), rules.deals
-        if finished < counted:
-            turns = [*turns, (last, FOLD)]
     else:
         won = [deal.starting_stacks[seat] + deal.nets[seat] - rules.stack if deal else 0 for seat in seats]
         counted = finished
-    by_deal = groupby(turns, key=lambda turn: turn[0].deal_number)
-    lucks = [0.0] * len(seats)
-    if len(seats) == 2:
-        # It is reckoned for seat 0, so that a pair in which the bots played alike cancels exactly.
-        luck = sum(_luck(list(moves)) for number, moves in by_deal if number <= counted)
-        lucks = [luck, -luck]
+    if len(seats) > 2:
+        lucks = table_luck(turns, len(seats))
+    else:
+        lucks = heads_up_luck([*turns, (last, FOLD)] if finished < counted else turns, counted)
     return tuple(Winnings(won[seat] / rules.big_blind, lucks[seat] / rules.big_blind, counted) for seat in seats)
 
 
@@ -98,32 +80,3 @@ def _blinds_missed(last: Holdem, seat: int, left_in: Mapping[int, int]) -> int:
             _, small_blind, big_blind, _ = positions(seating, number)
             missed += {small_blind: rules.small_blind, big_blind: min(rules.big_blind, rules.stack)}.get(seat, 0)
     return missed
-
-
-def _luck(turns: list[Turn]) -> float:
-    """Seat 0's, in chips."""
-    state, (fold, size) = turns[-1]
-    rules = state.rules
-    pots = {before.round: before.pot for before, _ in turns}  # As each round's cards were dealt.
-    pots[PREFLOP] = 2 * min(rules.big_blind, rules.stack)
-    if not fold:
-        assert state.mover is not None
-        last_pot = state.pot + 2 * (state.bets[state.mover] + (size or 0))
-        pots |= dict.fromkeys(range(state.round + 1, RIVER + 1), last_pot)
-    # Gathered by share, the sum needs only those of the last round, and of rounds in which the pot grew.
-    luck = -pots[PREFLOP] / 2
-    for round, pot in pots.items():
-        if weight := pot - pots.get(round + 1, 0):
-            shuffles = min(1 + abs(weight) // (_BIG_BLINDS_A_SHUFFLE * rules.big_blind), _MOST_SHUFFLES)
-            luck += weight * _share(state.seed, state.deal_number, round, shuffles)
-    return luck
-
-
-@lru_cache(maxsize=4096)  # The other game of the pair asks for most of them again.
-def _share(seed: str, deal_number: int, round: int, shuffles: int) -> float:
-    (first, second), board = hands.deal_cards(seed, deal_number)
-    if round == RIVER:
-        mine, theirs = hand_rank(first + board), hand_rank(second + board)
-        return 0.5 if mine == theirs else float(mine < theirs)
-    luck = Random(block(seed, f"holdem/shares/{round}", deal_number))
-    return quick_share(first, second, board[: BOARD_SIZES[round]], shuffles, luck)
