@@ -1,5 +1,7 @@
 import shlex
 import sys
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from textwrap import dedent
 
@@ -28,6 +30,6 @@ def write_bot():
     yield write
     # Games that a test plays in its own process leave their players running.
     for typed in written:
-        for side in 0, 1:
-            player_of(read_entrant(side, typed)).stop()
+        for side, copy in product((0, 1), range(3)):
+            player_of(replace(read_entrant(side, typed), copy=copy)).stop()
     LAUNCHER.close()

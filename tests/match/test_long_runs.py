@@ -46,7 +46,7 @@ def dice(*bots, **options):
 def test_who_plays_whom(bots, sweeps, gauntlet, typed, pairings):
     lineup = read_lineup(bots, sweeps, gauntlet=gauntlet)
     assert [(each.side, each.typed) for each in lineup.entrants] == list(enumerate(typed))
-    assert " ".join(f"{first}{second}" for first, second in lineup.pairings) == pairings
+    assert " ".join(f"{first}{second}" for first, second in lineup.tables) == pairings
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from croupier.match.judging import NO_BETTER, TOO_CLOSE, Judgement, Method, choose_method
-from croupier.match.lineup import read_lineup
+from croupier.match.lineup import Lineup, read_lineup
 from croupier.match.report import report
 from croupier.match.results import Match, PlayedGame, Result
 from croupier.match.sequences import rate_sequence, score_sequence
@@ -21,12 +21,12 @@ ON_SCORE, ON_CHIPS = Method(), Method(on_chips=True, large_pot=100)
 HANDS = 200
 
 
-def tally_of(strengths, rounds, luck, *, gauntlet=False, noise=50, **changes):
+def tally_of(strengths, rounds, luck, *, gauntlet=(), noise=50):
     """A strength is in big blinds per 100. A game goes to whoever won more."""
-    lineup = replace(read_lineup([PRACTISE] * len(strengths), gauntlet=gauntlet), **changes)
+    lineup = Lineup(read_lineup([PRACTISE] * len(strengths)).entrants, gauntlet)
     tally = Tally(Match(lineup, default_style(23), 1))
     for game_id in range(1, rounds * lineup.games_a_round + 1):
-        first, second = lineup.pairing_of(game_id)
+        first, second = tally.match.table_of(game_id)
         won = luck.gauss(strengths[first] - strengths[second], noise) * HANDS / 100
         result = Result(game_id, 0.5 + (won > 0) / 2 - (won < 0) / 2, game_id, Winnings(won, 0, HANDS), ())
         tally.add(PlayedGame(result, ([], []), ("", ""), None))
@@ -100,7 +100,7 @@ def test_the_games_that_are_said_to_settle_it_mostly_do(method):
 
 
 @pytest.mark.parametrize("method", [ON_SCORE, ON_CHIPS])
-@pytest.mark.parametrize("gauntlet", [False, True])
+@pytest.mark.parametrize("gauntlet", [(), (0,)])
 def test_the_luckiest_of_many_equals_is_not_crowned(method, gauntlet):
     luck = Random(6)
     runs = [Judgement(tally_of([0] * 5, 6, luck, gauntlet=gauntlet), method) for _ in range(200)]
@@ -109,7 +109,7 @@ def test_the_luckiest_of_many_equals_is_not_crowned(method, gauntlet):
 
 
 @pytest.mark.parametrize("method", [ON_SCORE, ON_CHIPS])
-@pytest.mark.parametrize(("gauntlet", "pairings"), [(False, 6), (True, 3)])
+@pytest.mark.parametrize(("gauntlet", "pairings"), [((), 6), ((0,), 3)])
 def test_many_are_ranked_and_a_clear_best_is_crowned(method, gauntlet, pairings):
     summary = summarize(tally_of([0, -30, 60, 20], 150, Random(7), gauntlet=gauntlet), method)
     assert [(bot.side, bot.is_behind) for bot in summary.ranking] == [("C", False), *((side, True) for side in "DAB")]
@@ -120,8 +120,8 @@ def test_many_are_ranked_and_a_clear_best_is_crowned(method, gauntlet, pairings)
 
 
 def test_two_versions_against_two_yardsticks_have_intervals_that_hold_together():
-    luck, lineup = Random(9), {"pairings": ((0, 2), (0, 3), (1, 2), (1, 3)), "yardsticks": (2, 3)}
-    runs = [summarize(tally_of([0] * 4, 8, luck, **lineup), ON_CHIPS) for _ in range(600)]
+    luck = Random(9)
+    runs = [summarize(tally_of([0] * 4, 8, luck, gauntlet=(2, 3)), ON_CHIPS) for _ in range(600)]
     assert sum(any(not bot.adjusted.low < 0 < bot.adjusted.high for bot in run.ranking) for run in runs) <= 42
     assert f"The figures are against {PRACTISE} and {PRACTISE}." in report(runs[0], None)
 

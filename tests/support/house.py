@@ -15,7 +15,7 @@ PRACTISE, COMPETITION = "housebot-practise", "housebot-competition"
 def house_match(a, b, style_id, rules=None, seed=1):
     style = default_styles()[style_id]
     style = replace(style, rules=asdict(rules)) if rules else style
-    return Match(read_lineup([a, b]), style, seed)
+    return Match(replace(read_lineup([a, b]), seats=style.seats), style, seed)
 
 
 def summary_of(match, games):

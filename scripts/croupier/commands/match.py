@@ -19,9 +19,18 @@ def match(
     game: Annotated[str | None, typer.Option(help="Needed unless a bot's file or --style names the game.")] = None,
     style: Annotated[int | None, typer.Option(metavar="ID", help="By default, the game's free style.")] = None,
     styles: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file of more styles.")] = None,
+    seats: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="At each table, in place of the style's. The bots rotate through them."),
+    ] = None,
     games: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, max=1_000_000, help="For each pairing. By default 40 to 200, by game."),
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=1_000_000,
+            help="For each pairing, or each bot at a larger table. By default 40 to 200, by game.",
+        ),
     ] = None,
     until_clear: Annotated[
         bool, typer.Option("--until-clear", help="Stop as soon as there is a verdict. --games is then the most.")
@@ -57,6 +66,7 @@ def match(
         game=game,
         style_id=style,
         styles_file=styles,
+        seats=seats,
         games=games,
         until_clear=until_clear,
         margin=margin,

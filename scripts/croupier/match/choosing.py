@@ -1,6 +1,7 @@
 """Which style a match is played in."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from croupier.styles_file import read_styles
@@ -27,7 +28,9 @@ class KnownStyles(Mapping[int, Style]):
         return len(default_styles() | self._own)
 
 
-def choose_style(styles: Mapping[int, Style], style_id: int | None, named_games: Mapping[str, str]) -> Style:
+def choose_style(
+    styles: Mapping[int, Style], style_id: int | None, named_games: Mapping[str, str], seats: int | None = None
+) -> Style:
     """`named_games` has the game that `--game` and each bot's file name, under the name of each."""
     claims = dict(named_games)
     if style_id is not None:
@@ -42,9 +45,18 @@ def choose_style(styles: Mapping[int, Style], style_id: int | None, named_games:
     for other_source, other_game in others:
         if other_game != game:
             raise CroupierError(f"{source} is for {game}, but {other_source} is for {other_game}. Change one of them.")
-    style = styles[GAMES[game].free_style if style_id is None else style_id]
+    spec = GAMES[game]
+    if style_id is None:
+        style_id = spec.free_style_for(seats).id if seats else spec.free_style
+    style = styles[style_id]
     if style.game != game:
         raise CroupierError(
             f"The styles file makes style {style.id} one for {style.game}. Choose another with --style."
         )
-    return style
+    if seats is None:
+        return style
+    try:
+        spec.require_seats(spec.rules_of(style.rules), seats)
+    except ValueError as error:
+        raise CroupierError(f"Style {style.id} can't be played with --seats {seats}: {error}.") from None
+    return replace(style, seats=seats)

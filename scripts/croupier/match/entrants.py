@@ -25,6 +25,7 @@ class Entrant:
     typed: str
     name: str  # What its opponent and the records call it.
     program: Program | None  # None for a house bot.
+    copy: int = 0  # A bot with several seats at a table runs once for each.
 
     @property
     def names_its_game(self) -> bool:

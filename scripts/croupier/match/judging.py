@@ -69,7 +69,7 @@ class Judgement:
     def __init__(self, tally: Tally, method: Method) -> None:
         lineup = tally.match.lineup
         self._method = method
-        self._rounds = tally.rounds
+        self._rounds, self._games_each = tally.rounds, lineup.games_each
         self._is_duel = len(lineup.entrants) == 2
         # A lone yardstick ranks at even. Several have no place on the scale of those who played them.
         self.yardstick = lineup.yardsticks[0] if len(lineup.yardsticks) == 1 else None
@@ -109,17 +109,17 @@ class Judgement:
 
     @property
     def games_needed(self) -> int | None:
-        """For each pairing, to settle a match that is too close if the edges are as they look. None if none would."""
+        """The `--games` to settle a match that is too close if the edges are as they look. None if none would."""
         if self.verdict != TOO_CLOSE or self.evidence[self.ranking[0]].distinct < self._rounds:
             return None
         growth = max(_growth(lead, lead.value) for lead in self.leads.values())
         if margin := self._method.margin:
             growth = min(growth, max(_growth(lead, margin - lead.value) for lead in self._challenges))
-        games = 2 * max(self._rounds * growth, self._rounds + 1)
+        games = self._games_each * max(self._rounds * growth, self._rounds + 1)
         if self._rounds < FEWEST_PAIRS or games > MAX_GAMES:
             return None
         step: int = 10 ** max(1, int(log10(games)) - 1)
-        return step * ceil(games / step)
+        return self._games_each * ceil(step * ceil(games / step) / self._games_each)
 
     @property
     def _challenges(self) -> list[Measured]:
@@ -134,9 +134,11 @@ class Judgement:
         if side == baseline:
             return _opposite(self._edge(theirs))
         # Round by round, since both had the same cards. Halved, so that the difference of two scores is a score.
-        halved = mine._replace(
+        fewer = min(mine, theirs, key=lambda evidence: evidence.hands)  # One may have had more seats.
+        ones, twos = (_scaled(evidence, fewer.hands) for evidence in (mine, theirs))
+        halved = fewer._replace(
             scores=[_EVEN + (one - two) / 2 for one, two in zip(mine.scores, theirs.scores, strict=True)],
-            adjusted=[(one - two) / 2 for one, two in zip(mine.adjusted, theirs.adjusted, strict=True)],
+            adjusted=[(one - two) / 2 for one, two in zip(ones, twos, strict=True)],
             distinct=max(mine.distinct, theirs.distinct),
         )
         return Measured(*(2 * each for each in self._edge(halved)))
@@ -156,6 +158,12 @@ class Judgement:
         else:
             interval = rate_interval(amounts, hands, unseen, self._risk)
         return Measured(sum(amounts) / sum(hands), *interval or ())
+
+
+def _scaled(evidence: Evidence, hands: list[int]) -> list[float]:
+    """Its adjusted chips, as if over that many hands in each round."""
+    rounds = zip(evidence.adjusted, evidence.hands, hands, strict=True)
+    return [amount * (wanted / had) if had else 0 for amount, had, wanted in rounds]
 
 
 def _opposite(lead: Measured) -> Measured:

@@ -48,9 +48,13 @@ class Pool:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for connection in self._workers:
+        self.shrink_to(0)
+
+    def shrink_to(self, size: int) -> None:
+        spare = {connection: self._workers.pop(connection) for connection in list(self._workers)[size:]}
+        for connection in spare:
             connection.close()
-        for worker in self._workers.values():
+        for worker in spare.values():
             os.waitpid(worker.pid, 0)
 
     def map(self, function: Callable[[TaskT], ResultT], tasks: Iterable[TaskT]) -> Iterator[ResultT]:

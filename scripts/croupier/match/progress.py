@@ -26,9 +26,9 @@ class Progress(progress.Progress):
         self._output_lines = [0] * len(match.lineup.entrants)
         self._faults_noted: set[tuple[int, str]] = set()
 
-    def advance(self, played: PlayedGame) -> None:
+    def advance(self, played: PlayedGame, score: float) -> None:
         done, faulty = played.result.game_id, {incident.side for incident in played.result.incidents}
-        for side, output in zip(self._match.lineup.pairing_of(done), played.outputs, strict=True):
+        for side, output in zip(self._match.table_of(done), played.outputs, strict=True):
             if side not in faulty:  # The report shows that output beside the fault.
                 self._pass_on(side, output)
         for incident in played.result.incidents:
@@ -39,7 +39,7 @@ class Progress(progress.Progress):
                 if incident.kind == "timeout":
                     seconds = self._match.style.move_time_ms / 1000
                     note(f"Each such game waits out the {seconds:g} s clock. Ctrl-C stops, and shows the view.")
-        self._points += played.result.score
+        self._points += score
         is_duel = len(self._match.lineup.entrants) == 2
         self.show(done, f"games, A has {self._points / done:.0%}" if is_duel else None)
 

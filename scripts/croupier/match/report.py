@@ -12,7 +12,7 @@ from gamecore.runner.faults import FaultKind
 from .intervals import FEWEST_PAIRS
 from .judging import NO_BETTER, TOO_CLOSE
 from .saving import record_path
-from .summary import BotSummary, DuelSummary, Estimate, FaultSummary, Summary
+from .summary import BotSummary, DuelSummary, Estimate, FaultSummary, Summary, TableSummary
 
 DEEDS: dict[FaultKind, str] = {"crash": "crashed", "timeout": "ran out of time", "illegal_move": "moved illegally"}
 _IDS_SHOWN = 10
@@ -23,6 +23,9 @@ def report(summary: Summary, folder: Path | None) -> Iterator[str]:
     yield from _faults(summary)
     title = GAMES[summary.game].title
     yield f"{title}, style {summary.game_style_id}: {summary.games} games, seed {summary.seed}"
+    if isinstance(summary, TableSummary):
+        yield f"{summary.seating} Every bot takes every seat, on the same cards or dice."
+        yield "The figures are for one seat. Its score is the share of the others that it finished ahead of."
     yield from _duel(summary) if isinstance(summary, DuelSummary) else _table(summary)
     yield from _verdict(summary)
     yield ""
@@ -33,8 +36,11 @@ def report(summary: Summary, folder: Path | None) -> Iterator[str]:
         yield ""
         yield f"The games are saved in {folder}.{' The same command resumes the match.' * bool(summary.stopped)}"
         scores = summary.scores if isinstance(summary, DuelSummary) else []
-        if lost := [game_id for game_id, score in enumerate(scores, start=1) if score == 0]:
-            yield f"A lost {_games(lost)}. To see why: croupier replay {shlex.quote(str(record_path(folder, lost[0])))}"
+        worst = min(scores, default=0)
+        if lost := [game_id for game_id, score in enumerate(scores, start=1) if score == worst < 0.5]:
+            replay = f"croupier replay {shlex.quote(str(record_path(folder, lost[0])))}"
+            deed = "did worst in" if isinstance(summary, TableSummary) else "lost"
+            yield f"A {deed} {_games(lost)}. To see why: {replay}"
 
 
 def _duel(summary: DuelSummary) -> Iterator[str]:
@@ -74,20 +80,26 @@ def _cell(estimate: Estimate | None, form: str) -> str:
 
 
 def _verdict(summary: Summary) -> Iterator[str]:
-    pairs = summary.games // (2 * len(summary.pairings))
-    yield f"Verdict{' on chips' * (summary.judged_on == 'Adjusted')}: {_finding(summary, pairs)}"
-    if summary.distinct_pairs < pairs:
+    if isinstance(summary, TableSummary):
+        rounds, games, unit = summary.rounds, summary.games_each, "rounds"
+    else:
+        games = summary.games // len(summary.pairings)
+        rounds, unit = games // 2, "pairs"
+    yield f"Verdict{' on chips' * (summary.judged_on == 'Adjusted')}: {_finding(summary, rounds, games)}"
+    if summary.distinct_pairs < rounds:
         yield (
-            f"The bots repeated their games, so the interval counts {summary.distinct_pairs} of the {pairs} pairs. "
+            f"The bots repeated their games, so the interval counts {summary.distinct_pairs} of the {rounds} {unit}. "
             "Some randomness in a bot's moves would vary them."
         )
-    for side, forfeits in sorted(Counter(fault.side for fault in summary.faults if fault.lost).items()):
+    lost = {(fault.side, fault.game_id) for fault in summary.faults if fault.lost}
+    for side, forfeits in sorted(Counter(side for side, _ in lost).items()):
         yield f"{side} lost {forfeits} of the games by the faults above."
     if summary.stopped:
         yield f"The match stopped early: {summary.stopped}"
 
 
-def _finding(summary: Summary, pairs: int) -> str:
+def _finding(summary: Summary, rounds: int, games: int) -> str:
+    """`games` are as `--games` counts them."""
     first, is_duel = summary.ranking[0], isinstance(summary, DuelSummary)
     leader = f"{first.side} ({first.bot})"
     if summary.verdict == NO_BETTER:
@@ -99,15 +111,16 @@ def _finding(summary: Summary, pairs: int) -> str:
         return f"{leader} is {'stronger' if is_duel else 'the strongest'}."
     contenders = sorted(bot.side for bot in summary.ranking if not bot.is_behind)
     close = "too close to call." if is_duel else f"too close to call between {', '.join(contenders)}."
-    if summary.distinct_pairs < pairs:
+    if summary.distinct_pairs < rounds:
         return close
-    if pairs < FEWEST_PAIRS:
-        return f"{close} It takes at least {2 * FEWEST_PAIRS} games{'' if is_duel else ' for each pairing'}."
+    if rounds < FEWEST_PAIRS:
+        each = "" if is_duel else f" for each {'bot' if isinstance(summary, TableSummary) else 'pairing'}"
+        return f"{close} It takes at least {games // rounds * FEWEST_PAIRS} games{each}."
     if summary.games_needed:
         return f"{close} If the edge is as it looks, about --games {summary.games_needed} would settle it."
     if summary.judged_on == "Adjusted" and any(bot.adjusted and bot.adjusted.low is None for bot in summary.ranking):
         return f"{close} These are too few games for an interval. Raise --games."
-    return f"{close} No edge shows yet. --games {8 * pairs} would narrow the interval by about half."
+    return f"{close} No edge shows yet. --games {4 * games} would narrow the interval by about half."
 
 
 def _faults(summary: Summary) -> Iterator[str]:
@@ -118,7 +131,7 @@ def _faults(summary: Summary) -> Iterator[str]:
     for (side, kind, lost), faults in groups.items():
         first = faults[0]
         when = "and lost" if lost else "after the end of"
-        yield f"{side} ({first.bot}) {DEEDS[kind]} {when} {_games([fault.game_id for fault in faults])}."
+        yield f"{side} ({first.bot}) {DEEDS[kind]} {when} {_games(sorted({fault.game_id for fault in faults}))}."
         yield f"  In game {first.game_id}: {first.reason}"
         if first.view:
             yield f"  The view was: {json.dumps(first.view)}"

@@ -5,26 +5,31 @@ import secrets
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
+from math import ceil
 from pathlib import Path
 
 from croupier.text import counted
 from gamecore.catalog import GAMES, game_named
 from gamecore.errors import CroupierError
+from gamecore.kit.style import Style
 
 from .choosing import KnownStyles, choose_style
 from .entrants import game_of
 from .judging import TOO_CLOSE, Judgement, Method, choose_method
-from .lineup import read_lineup
+from .lineup import Lineup, read_lineup
 from .pool import Pool
 from .progress import Progress, note
 from .results import Match, PlayedGame, play_game
 from .saving import SavedGames, saved_games
+from .seating import seating_of
 from .summary import Summary, summarize
 from .tally import Tally
 
 MAX_DEFAULT_JOBS = 8
-MAX_DEFAULT_PROCESSES = 64  # Each job keeps one for each bot.
+MAX_DEFAULT_PROCESSES = 64  # Each job keeps one for each bot, or each of its seats.
+FEWEST_DEFAULT_ROUNDS = 10
 TIMEOUTS_IN_A_ROW = 10
 UNTIL_CLEAR_CAP = 25  # Times the usual number of games.
 INTERRUPTED = "it was interrupted."
@@ -38,6 +43,7 @@ def run_match(
     game: str | None = None,
     style_id: int | None = None,
     styles_file: Path | None = None,
+    seats: int | None = None,
     games: int | None = None,
     until_clear: bool = False,
     margin: str | None = None,
@@ -46,26 +52,41 @@ def run_match(
     folder: Path | None = None,
     every_fault: bool = True,
 ) -> Summary:
-    """`games` are for each pairing. Without `every_fault`, only the first fault of each kind is given in full."""
+    """`games` are for each pairing, or at larger tables for each bot.
+
+    Without `every_fault`, only the first fault of each kind is given in full.
+    """
     if os.name != "posix":
         raise CroupierError("A match needs Linux or macOS. On Windows, run it under WSL.")
     lineup = read_lineup(bots, sweeps, gauntlet=gauntlet)
     named_games = {} if game is None else {"--game": game_named(game).name}
     styles = KnownStyles(styles_file)
-    if games and games % 2:
-        games += 1
-        note(f"Games are played in pairs, so there will be {games}.")
-    jobs = jobs or min(os.cpu_count() or 1, MAX_DEFAULT_JOBS, MAX_DEFAULT_PROCESSES // len(lineup.entrants))
-    with Pool(min(jobs, (games or jobs) * len(lineup.pairings))) as pool:
+    most_jobs = jobs or min(os.cpu_count() or 1, MAX_DEFAULT_JOBS, MAX_DEFAULT_PROCESSES // len(lineup.entrants))
+    with Pool(most_jobs) as pool:
         naming = [entrant for entrant in lineup.entrants if entrant.names_its_game]
         named_games |= zip((entrant.typed for entrant in naming), list(pool.map(game_of, naming)), strict=True)
-        style = choose_style(styles, style_id, named_games)
+        style = choose_style(styles, style_id, named_games, seats)
         method = choose_method(style, until_clear=until_clear, margin=margin)
-        games = games or GAMES[style.game].match_games * (UNTIL_CLEAR_CAP if until_clear else 1)
+        lineup = replace(lineup, seats=style.seats)
+        total = _rounds(lineup, style, games, until_clear) * lineup.games_a_round
+        pool.shrink_to(min(total, jobs or max(1, MAX_DEFAULT_PROCESSES // max(1, lineup.processes))))
         match = Match(lineup, style, secrets.randbelow(10**9) if seed is None else seed)
         with saved_games(folder, match, any_seed=seed is None) if folder else nullcontext() as saved:
             tally = Tally(saved.match if saved else match, every_fault)
-            return _Run(tally, method, games * len(lineup.pairings)).play(pool, saved)
+            return _Run(tally, method, total).play(pool, saved)
+
+
+def _rounds(lineup: Lineup, style: Style, games: int | None, until_clear: bool) -> int:
+    each = lineup.games_each
+    if games is None:
+        usual = ceil(GAMES[style.game].match_games / each)
+        return max(usual, FEWEST_DEFAULT_ROUNDS) * (UNTIL_CLEAR_CAP if until_clear else 1)
+    rounds = ceil(games / each)
+    if games % each and lineup.seats == 2:
+        note(f"Games are played in pairs, so there will be {rounds * each}.")
+    elif games % each:
+        note(f"It takes {each} games for a bot to have its turn in every seat, so it will play {rounds * each}.")
+    return rounds
 
 
 class _Run:
@@ -101,12 +122,14 @@ class _Run:
         tally, match, games = self._tally, self._tally.match, self._games
         up_to = "up to " * self._method.is_sequential
         note(f"Playing {up_to}{games} games of style {match.style.id} with --seed {match.seed}.")
+        if match.lineup.seats > 2:
+            note(seating_of(match.lineup))
         with Progress(match, games, tally.scores) as progress:
             for played in pool.map(partial(play_game, match, bool(saved)), range(len(tally.scores) + 1, games + 1)):
                 if saved:
                     saved.save(played)
                 tally.add(played)
-                progress.advance(played)
+                progress.advance(played, tally.scores[-1])
                 if self._is_clear():
                     break
                 if self._keeps_timing_out(played) and self._is_between_rounds and played.result.game_id < games:
@@ -126,6 +149,6 @@ class _Run:
     def _keeps_timing_out(self, played: PlayedGame) -> bool:
         """The rest of the match would then be one long wait."""
         timed_out = any(incident.kind == "timeout" for incident in played.result.incidents)
-        for side in self._tally.match.lineup.pairing_of(played.result.game_id):
+        for side in set(self._tally.match.table_of(played.result.game_id)):
             self._timeouts_in_a_row[side] = self._timeouts_in_a_row[side] + 1 if timed_out else 0
         return max(self._timeouts_in_a_row.values()) >= TIMEOUTS_IN_A_ROW

@@ -46,8 +46,8 @@ class SavedGames:
         path = record_path(self.folder, game_id)
         times_ms = [[float(f"{ms:.3g}") for ms in times] for times in played.times_ms]
         with _explained(self.folder):
-            for side, output in zip(self.match.lineup.pairing_of(game_id), played.outputs, strict=True):
-                log = path.with_suffix(f".{SIDES[side]}.log")
+            for side, output in zip(_log_names(self.match, game_id), played.outputs, strict=True):
+                log = path.with_suffix(f".{side}.log")
                 log.unlink(missing_ok=True)  # That of a game whose record was deleted.
                 if output:
                     log.write_text(output, encoding="utf-8")
@@ -89,6 +89,15 @@ def saved_games(folder: Path, match: Match, *, any_seed: bool) -> Iterator[Saved
         yield SavedGames(folder, journal, match, heading["data"])
 
 
+def _log_names(match: Match, game_id: int) -> list[str]:
+    """For each place: its bot's letter, and its seat if the bot has several."""
+    table = match.table_of(game_id)
+    return [
+        SIDES[side] + f".seat-{match.lineup.seat_of(game_id, place)}" * (table.count(side) > 1)
+        for place, side in enumerate(table)
+    ]
+
+
 def _heading(match: Match) -> dict[str, Any]:
     from .digests import digest_of  # Only `--save` needs it.
 
@@ -96,7 +105,7 @@ def _heading(match: Match) -> dict[str, Any]:
     return {
         "bots": [each.name for each in entrants],
         "digests": [digest_of(each.program) for each in entrants],
-        "pairings": [list(pairing) for pairing in match.lineup.pairings],
+        "pairings": [list(table) for table in match.lineup.tables],
         "style": asdict(match.style),
         "seed": match.seed,
         "data": _data_of(match),
@@ -118,9 +127,12 @@ def _resumed(folder: Path, line: bytes, heading: dict[str, Any], match: Match, a
     try:
         then = json.loads(line)
         bots, digests, pairings, style, seed, data = (then[key] for key in now)
+        seats = style["seats"]
         written = json.loads((folder / _WRITTEN).read_bytes()) if (folder / _WRITTEN).exists() else [[]] * len(bots)
     except (ValueError, KeyError, TypeError):
         raise _taken(folder, "") from None
+    if seats != match.style.seats:
+        raise _taken(folder, f" of {seats} seats")
     if (bots, pairings) != (now["bots"], now["pairings"]):
         raise _taken(folder, " of other bots or pairings")
     for side, entrant in enumerate(match.lineup.entrants):

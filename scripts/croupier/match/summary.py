@@ -11,6 +11,7 @@ from gamecore.runner.faults import FaultKind
 
 from .entrants import SIDES
 from .judging import Judgement, Measured, Method
+from .seating import seating_of
 from .tally import Evidence, Tally
 
 
@@ -88,10 +89,24 @@ class DuelSummary(Estimates, Summary):
     scores: list[float]
 
 
+class TableSummary(Summary):
+    """Of tables of more than two."""
+
+    seats: int
+    seating: str  # How they were filled, in words.
+    rounds: int
+    games_each: int
+
+
+class TableDuelSummary(TableSummary, DuelSummary):
+    pass
+
+
 def summarize(tally: Tally, method: Method, stopped: str | None = None) -> Summary:
     """Of the whole rounds, of which there must be one."""
     match, judgement = tally.match, Judgement(tally, method)
-    entrants, scores = match.lineup.entrants, tally.scores[: tally.rounds * match.lineup.games_a_round]
+    lineup = match.lineup
+    entrants, scores = lineup.entrants, tally.scores[: tally.rounds * lineup.games_a_round]
     bots = [
         BotSummary(bot=each.typed, wins=tally.wins(each.side), times=_times(tally.times_ms[each.side]))
         for each in entrants
@@ -103,21 +118,21 @@ def summarize(tally: Tally, method: Method, stopped: str | None = None) -> Summa
         seed=match.seed,
         games=len(scores),
         distinct_pairs=judgement.evidence[judgement.ranking[0]].distinct,
-        draws=scores.count(0.5),
+        draws=tally.draws,
         verdict=judgement.verdict,
         judged_on="Adjusted" if method.on_chips else "Score",
         margin=method.margin,
         games_needed=judgement.games_needed,
         stopped=stopped,
         ranking=[_ranked(judgement, side, bots[side]) for side in judgement.ranking],
-        yardsticks=[entrants[side].typed for side in match.lineup.yardsticks],
+        yardsticks=[entrants[side].typed for side in lineup.yardsticks],
         pairings=[
             PairingSummary(
                 bot=entrants[side].typed,
                 opponent=entrants[other].typed,
                 **_estimates(judgement, tally.evidence(side, only=(side, other))),
             )
-            for side, other in match.lineup.pairings
+            for side, other in (lineup.tables if lineup.seats == 2 else ())
         ],
         faults=[
             FaultSummary.model_validate(each._asdict() | {"side": SIDES[each.side], "bot": entrants[each.side].typed})
@@ -125,10 +140,18 @@ def summarize(tally: Tally, method: Method, stopped: str | None = None) -> Summa
             if each.game_id <= len(scores)
         ],
     )
-    if len(entrants) > 2:
-        return summary
-    estimates = _estimates(judgement, judgement.evidence[0])
-    return DuelSummary(**dict(summary), **estimates, a=bots[0], b=bots[1], scores=scores.tolist())
+    fields = dict(summary)
+    if is_duel := len(entrants) == 2:
+        fields |= _estimates(judgement, judgement.evidence[0]) | {"a": bots[0], "b": bots[1], "scores": scores.tolist()}
+    if lineup.seats == 2:
+        return DuelSummary(**fields) if is_duel else summary
+    return (TableDuelSummary if is_duel else TableSummary)(
+        **fields,
+        seats=lineup.seats,
+        seating=seating_of(lineup),
+        rounds=tally.rounds,
+        games_each=tally.rounds * lineup.games_each,
+    )
 
 
 def _ranked(judgement: Judgement, side: int, bot: BotSummary) -> Ranked:

@@ -1,16 +1,18 @@
 """What a match's games have shown so far."""
 
 from array import array
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from operator import add
+from collections import Counter, defaultdict
+from statistics import fmean
 from typing import NamedTuple
 
 from gamecore.catalog import GAMES
 from gamecore.runner.faults import FaultKind
 
-from .lineup import Pairing
+from .lineup import Table
 from .results import Incident, Match, PlayedGame
+
+_ROUNDING_ERROR = 1e-8  # Of the sums, and less than a chip in any style.
+_COURSES = 2**48
 
 
 class Evidence(NamedTuple):
@@ -23,17 +25,32 @@ class Evidence(NamedTuple):
     distinct: int  # Of the rounds.
 
 
+class _Ledger:
+    """Sums for each round, over the seats that one bot had."""
+
+    def __init__(self) -> None:
+        self.won, self.adjusted = array("d"), array("d")
+        self.seats, self.half_points, self.wins, self.hands = (array("I") for _ in range(4))
+        self.courses = array("Q")
+
+    def open(self, round: int) -> None:
+        if len(self.courses) <= round:
+            for column in vars(self).values():
+                column.append(0)
+
+
 class Tally:
-    """Keeps a few numbers of each game. Without `every_fault`, only the first of each kind is kept in full."""
+    """Keeps a few numbers of each round. Without `every_fault`, only the first of each kind is kept in full."""
 
     def __init__(self, match: Match, every_fault: bool = True) -> None:
         self.match = match
-        self.scores = array("f")
+        self.scores = array("d")  # For each game, that of the first of its sides.
         self.incidents: list[Incident] = []
         # Rounded, so that there are only so many.
         self.times_ms: list[Counter[str]] = [Counter() for _ in match.lineup.entrants]
         self._every_fault = every_fault
-        self._won, self._adjusted, self._hands, self._courses = array("d"), array("d"), array("L"), array("L")
+        self._ledgers: dict[tuple[int, Table | None], _Ledger] = defaultdict(_Ledger)
+        self._drawn = bytearray()
         self._kinds_seen: set[tuple[int, FaultKind, bool]] = set()
 
     @property
@@ -41,52 +58,49 @@ class Tally:
         """Only whole ones count."""
         return len(self.scores) // self.match.lineup.games_a_round
 
+    @property
+    def draws(self) -> int:
+        """The games that no seat won alone."""
+        return sum(self._drawn[: self.rounds * self.match.lineup.games_a_round])
+
     def add(self, played: PlayedGame) -> None:
-        result = played.result
-        won, luck, hands = result.winnings
-        self._won.append(100 * won)
-        self._adjusted.append(100 * (won - luck))
-        self._hands.append(hands)
-        self._courses.append(result.course)
+        result, lineup, at = played.result, self.match.lineup, self.rounds
+        table, by_place = self.match.table_of(result.game_id), result.by_place
+        for place, (side, (score, (won, luck, hands))) in enumerate(zip(table, by_place, strict=True)):
+            course = hash((lineup.index_of(result.game_id), lineup.seat_of(result.game_id, place), result.course))
+            for only in (None, table) if lineup.seats == 2 and not place else (None,):
+                ledger = self._ledgers[side, only]
+                ledger.open(at)
+                ledger.seats[at] += 1
+                ledger.half_points[at] += round(2 * (lineup.seats - 1) * score)  # Whole, so that equals are level.
+                ledger.wins[at] += score == 1
+                ledger.won[at] += 100 * won
+                ledger.adjusted[at] += 100 * (won - luck)
+                ledger.hands[at] += hands
+                ledger.courses[at] += course % _COURSES
         for incident in result.incidents:
             kind = incident.side, incident.kind, incident.lost
             in_full = self._every_fault or kind not in self._kinds_seen
             self._kinds_seen.add(kind)
             self.incidents.append(incident if in_full else incident._replace(reason="", view=None, output=""))
-        for side, times in zip(self.match.lineup.pairing_of(result.game_id), played.times_ms, strict=True):
+        for side, times in zip(table, played.times_ms, strict=True):
             self.times_ms[side].update(map("{:.3g}".format, times))
-        self.scores.append(result.score)  # Last, as it makes the game count, and Ctrl-C may come at any line.
+        self._drawn.append(all(score < 1 for score, _ in by_place))
+        first = [score for side, (score, _) in zip(table, by_place, strict=True) if side == min(table)]
+        self.scores.append(fmean(first))  # Last, as it makes the game count, and Ctrl-C may come at any line.
 
-    def evidence(self, side: int, only: Pairing | None = None) -> Evidence:
-        columns = self._columns(side, only)
-
-        def by_round(values: Sequence[float]) -> list[float]:
-            totals: Iterable[float] = [0.0] * self.rounds
-            for games, sign in columns:
-                totals = map(add, totals, map(float(sign).__mul__, values[games]))
-            return list(totals)
-
-        # A score that is told for the opponent is this bot's when taken from 1.
-        mirrored = sum(sign < 0 for _, sign in columns)
-        courses = zip(*(self._courses[games] for games, _ in columns), strict=True)
+    def evidence(self, side: int, only: Table | None = None) -> Evidence:
+        """`only` is a pairing that the side is first in."""
+        ledger, rounds = self._ledgers[side, only], self.rounds
+        most = 2 * (self.match.lineup.seats - 1) * ledger.seats[0]
         return Evidence(
-            scores=[(total + mirrored) / len(columns) for total in by_round(self.scores)],
-            won=by_round(self._won),
-            adjusted=by_round(self._adjusted),
-            hands=list(map(sum, zip(*(self._hands[games] for games, _ in columns), strict=True))),
+            scores=[half_points / most for half_points in ledger.half_points[:rounds]],
+            won=[amount if abs(amount) > _ROUNDING_ERROR else 0.0 for amount in ledger.won[:rounds]],
+            adjusted=[amount if abs(amount) > _ROUNDING_ERROR else 0.0 for amount in ledger.adjusted[:rounds]],
+            hands=ledger.hands[:rounds].tolist(),
             # With no cards or dice, a round that repeats another move for move is no new evidence.
-            distinct=self.rounds if GAMES[self.match.style.game].has_chance else len(set(courses)),
+            distinct=rounds if GAMES[self.match.style.game].has_chance else len(set(ledger.courses[:rounds])),
         )
 
     def wins(self, side: int) -> int:
-        return sum(self.scores[games].count(sign > 0) for games, sign in self._columns(side))
-
-    def _columns(self, side: int, only: Pairing | None = None) -> list[tuple[slice, int]]:
-        """For each game that the side has in a round: that game of every round, and -1 if it is told for the other."""
-        lineup = self.match.lineup
-        step = lineup.games_a_round
-        return [
-            (slice(place, self.rounds * step, step), 1 if side == pairing[0] else -1)
-            for place in range(step)
-            if side in (pairing := lineup.pairing_of(place + 1)) and only in (None, pairing)
-        ]
+        return sum(self._ledgers[side, None].wins[: self.rounds])

@@ -10,6 +10,7 @@ from gamecore.games.holdem import measuring
 from gamecore.games.holdem.betting import FOLD, HoldemMove
 from gamecore.games.holdem.equity import pot_shares, quick_share
 from gamecore.games.holdem.house import _opening_strength
+from gamecore.games.holdem.luck import _share
 from gamecore.games.holdem.rules import HoldemRules
 from gamecore.games.holdem.state import Holdem
 from gamecore.kit.cards import PACK
@@ -52,7 +53,7 @@ def cards(monkeypatch):
     """Aces against kings, which have two outs on the turn, and hit one."""
     fix_cards(monkeypatch, "AS AD", "KS KD", "2C 7D 9H JS KC")
     yield
-    luck._share.cache_clear()
+    _share.cache_clear()
 
 
 @pytest.mark.parametrize("board_size", [0, 3, 4])

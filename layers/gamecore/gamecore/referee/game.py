@@ -235,7 +235,8 @@ class Game:
             has_left = bool(self.forfeits) and self.forfeit_of(index) is not None
             if has_left and not (new_turn or outcome):
                 continue
-            if not (new_turn or passed or outcome or self.state.view(index) != state.view(index)):
+            polls = seat.kind != "house"  # Comparing views is most of a move's work at a large table.
+            if not (new_turn or passed or outcome or (polls and self.state.view(index) != state.view(index))):
                 continue
             changes = {**actor_changes} if index == actor else {}
             changes["changes"] = seat.changes + 1

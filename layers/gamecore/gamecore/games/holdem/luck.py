@@ -25,7 +25,7 @@ _BIG_BLINDS_A_SHUFFLE, _MOST_SHUFFLES = 25, 4  # A share that more chips ride on
 
 
 def heads_up_luck(turns: Iterable[Turn], deals: int) -> list[float]:
-    """Over the first deals. It is reckoned for seat 0, so that a pair in which the bots played alike cancels exactly."""
+    """Over the first deals. It is reckoned for seat 0, so that a pair of games played alike cancels exactly."""
     by_deal = groupby(turns, key=lambda turn: turn[0].deal_number)
     luck = sum(_luck(list(moves)) for number, moves in by_deal if number <= deals)
     return [luck, -luck]
