@@ -47,6 +47,33 @@ def start_game(bots, style_id, **fields) -> tuple[int, list[Player]]:
     return players[0].state["GameId"], players
 
 
+def table_of(bots, style_id):
+    """The game's id, and its players by seat."""
+    game_id, players = start_game(bots, style_id)
+    return game_id, sorted(players, key=lambda player: player.state["Seat"])
+
+
+def play(players, *moves):
+    """Each is a seat, and its move or the chips that it adds."""
+    for seat, move in moves:
+        reply = players[seat].move({"BetSize": move} if isinstance(move, int) else move)
+        assert reply["Result"] == "SUCCESS", reply
+
+
+def reckless(luck):
+    """A way to choose Hold'em moves that makes many side pots."""
+
+    def choose(state):
+        roll = luck.random()
+        if roll < 0.15 and state["CallSize"]:
+            return {"Fold": True}
+        if roll > 0.75 and state["MinRaiseSize"]:
+            return {"BetSize": luck.choice([state["MinRaiseSize"]] * 3 + [state["MaxBetSize"]])}
+        return {"BetSize": state["CallSize"]}
+
+    return choose
+
+
 def finished_game(bots, style_id, choose=simple_move, **fields):
     game_id, players = start_game(bots, style_id, **fields)
     play_out(players, choose)
@@ -125,6 +152,26 @@ def press(page, *keys):
 
 def caption(page):
     return plain(page.locator(".caption").inner_text())
+
+
+def garbled_frames(page, total):
+    """Steps through a replay from its start, and returns the texts that show a value in place of words."""
+    step_through = """async (total) => {
+        const texts = [];
+        for (let step = 1; step < total; step++) {
+            document.querySelector('[aria-label="Forward"]').click();
+            const giveUpAt = performance.now() + 30_000;
+            while (!document.querySelector(`.move-link[href$="/${step}"]`)) {
+                if (document.querySelector(".stale") || performance.now() > giveUpAt)
+                    throw new Error(document.body.textContent);
+                await new Promise((resolve) => setTimeout(resolve));
+            }
+            texts.push(document.querySelector(".stage").textContent);
+        }
+        return texts;
+    }"""
+    texts = page.evaluate(step_through, total)
+    return [text for text in texts if re.search(r"undefined|null|NaN|false|\[object", text)]
 
 
 def log_in(page, bot):

@@ -12,15 +12,19 @@ from tests.support.browser import (
     STYLES,
     Bot,
     button,
+    caption,
     finished_game,
+    log_in,
     own_moves,
     plain,
     press,
     sit_down,
     start_game,
+    table_of,
     visit,
 )
 from tests.support.server import Server
+from tests.web import hot_seat_game
 from tests.web.pile_game import MARKUP, install
 
 pytestmark = pytest.mark.slow
@@ -62,6 +66,7 @@ def server(browser, tmp_path_factory):
     install(folder, "pile2", 1000, {"odds.py": ODDS})
     install(folder, "typed", 1001, {}, lists_moves=False)
     install(folder, "drawn", 1002, DRAWN)
+    install(folder, "hot_seat", 1003, hot_seat_game.FILES)
     with pytest.MonkeyPatch.context() as patch, serve(folder, patch) as started:
         yield started
 
@@ -119,6 +124,33 @@ def test_without_legal_moves_a_person_types_json_and_can_mend_it(open_page, serv
     field.fill('{"Take": 2}')
     button(page, "Send move").click()
     expect(page.locator(".fields dd")).to_have_text(str(stones - 3))
+
+
+def test_a_larger_table_with_no_module_is_watched_and_replayed(page, new_bot):
+    game_id, players = table_of([new_bot() for _ in range(3)], 1004)
+    names = [player.bot.id for player in players]
+    players[0].call("Resign")
+    visit(page, f"games/{game_id}")
+    expect(page.locator(".plate .name")).to_have_text(names)
+    expect(page.locator(".plate.moving .name")).to_have_text(names[1])
+    for player in players[1:] * 2:
+        player.move({"Take": 1})
+    expect(page.locator(".finish a")).to_have_text(names[::-1])
+    assert caption(page) == f"{names[2]} played Take 1. {names[2]} won the game."
+    visit(page, f"games/{game_id}/1")
+    assert caption(page) == f"{names[0]} resigned."
+
+
+def test_a_person_who_is_knocked_out_of_it_follows_it_to_their_place(page, new_bot):
+    game_id, (person, second, third) = table_of([new_bot() for _ in range(3)], 1004)
+    log_in(page, person.bot)
+    visit(page, f"play/{game_id}")
+    button(page, "Take 0").click()
+    expect(page.locator(".fields")).to_contain_text(f"(Id {person.bot.id}, Out)")
+    for player in second, third, second, third:
+        expect(page.locator(".caption")).to_contain_text(f"Waiting for \u2068{player.bot.id}")
+        player.move({"Take": 1})
+    expect(page.locator(".final")).to_have_text("You came 3rd of 3.")
 
 
 def test_a_module_draws_its_own_game_and_styles_no_other(page, new_bot):

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import closing
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
@@ -10,14 +11,17 @@ from tests.support.browser import (
     Bot,
     button,
     caption,
+    card_name,
     log_in,
     own_moves,
     own_seat,
+    play,
     play_to_the_end,
+    reckless,
     record,
     seated,
     shortcut,
-    start_game,
+    table_of,
     table_style,
     visit,
 )
@@ -26,13 +30,14 @@ from tests.support.world import play_out
 
 pytestmark = pytest.mark.slow
 
-THREE, ONE_DIE, TWO_DICE = 60, 61, 62
+THREE, ONE_DIE, TWO_DICE, SHORT_STACKS = 60, 61, 62, 63
 STYLES = (
     table_style(25, "holdem", 6, 'stack = 20000, deals = 3, betting = "standard"')
     + table_style(55, "liars_dice", 4, "dice_per_player = 2")
     + table_style(THREE, "holdem", 3, 'stack = 1000, deals = 3, betting = "standard"')
     + table_style(ONE_DIE, "liars_dice", 3, "dice_per_player = 1")
     + table_style(TWO_DICE, "liars_dice", 3, "dice_per_player = 2")
+    + table_style(SHORT_STACKS, "holdem", 5, 'stack = 300, deals = 8, betting = "standard"')
 )
 FOLD, CHALLENGE = {"Fold": True}, {"Challenge": True}
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -48,11 +53,7 @@ def server(browser, tmp_path_factory):
 def table(new_bot):
     """Makes a game of three, and returns its players by seat."""
 
-    def start(style_id):
-        players = start_game([new_bot() for _ in range(3)], style_id)[1]
-        return sorted(players, key=lambda player: player.state["Seat"])
-
-    return start
+    return lambda style_id: table_of([new_bot() for _ in range(3)], style_id)[1]
 
 
 def take_over(page, player):
@@ -60,12 +61,6 @@ def take_over(page, player):
     game_id = player.state["GameId"]
     visit(page, f"play/{game_id}")
     return game_id
-
-
-def play(players, *moves):
-    for seat, move in moves:
-        reply = players[seat].move({"BetSize": move} if isinstance(move, int) else move)
-        assert reply["Result"] == "SUCCESS", reply
 
 
 def bid(count, face):
@@ -104,6 +99,64 @@ def test_the_lobby_counts_empty_seats_until_the_table_fills(page, server, new_bo
     expect(page.locator("dialog")).to_contain_text("1 of 4 seats empty")
     last = new_bot().offer(55)
     assert seated(page) == last.state["GameId"]
+
+
+def test_a_table_that_the_lobby_fills_is_rated_and_the_lobby_says_so(page, new_bot):
+    for _ in range(2):
+        new_bot().offer(THREE)
+    visit(page, "play/holdem")
+    expect(page.locator(".row", has_text="may be rated").locator("strong")).to_have_text(["Whoever is waiting"] * 3)
+    button(page, f"Sit down at Table {THREE}").click()
+    button(page, "Start").click()
+    expect(page.locator(".rated")).to_have_text("Rated")
+
+
+def test_a_move_that_falls_between_two_polls_is_shown_after_one_short_poll(page, table):
+    players, held = table(THREE), []
+
+    def move_first(route):
+        held.append(route.request.post_data_json["MaximumWaitTime"])
+        if len(held) == 2:
+            play(players, (0, 60))
+        route.continue_()
+
+    page.route("**/Api/PollForGameState", move_first)
+    take_over(page, players[2])
+    says(page, f"Waiting for \u2068{players[1].bot.id}")
+    expect(page.locator(".log")).to_contain_text("raised to 60")
+    assert held[:2] == [0, 1000]
+    page.unroute_all(behavior="wait")
+
+
+def test_a_person_sees_no_hand_but_their_own_and_those_shown_down(page, server, new_bot):
+    game_id, (person, *others) = table_of([new_bot() for _ in range(5)], SHORT_STACKS)
+    choose = reckless(Random(3))
+    page.add_init_script("""
+        window.seen = new Set();
+        new MutationObserver(() => {
+            if (document.querySelector(".stage.over")) return;
+            for (const [seat, chair] of document.querySelectorAll(".ring-seat").entries())
+                for (const card of chair.querySelectorAll(".card:not(.back)"))
+                    seen.add([document.querySelector(".progress").textContent, seat, card.ariaLabel].join("|"));
+        }).observe(document, { subtree: true, childList: true });
+    """)
+    take_over(page, person)
+    while not page.locator(".stage.over").count():
+        for other in others:
+            if (state := other.state)["IsMover"]:
+                other.move(choose(state))
+        page.evaluate("""document.querySelector(".controls :is([aria-keyshortcuts=N], [aria-keyshortcuts=C])")?.click();
+            document.querySelector(".controls > button.primary")?.click()""")
+    allowed = {
+        f"Deal {deal['DealNumber']} of 8|{seat}|{card_name(code)}"
+        for deal in record(server, game_id)["Deals"]
+        for seat, hand in enumerate(deal["Hands"])
+        for code in hand
+        if seat == 0 or (deal["Showdown"] and not deal["Folded"][seat])
+    }
+    seen = set(page.evaluate("[...seen]"))
+    assert seen <= allowed
+    assert {each.split("|")[1] for each in seen} > {"0"}
 
 
 @pytest.mark.parametrize("way", ["button", "another view", "another site"])
@@ -248,3 +301,23 @@ def test_a_phone_shows_the_clock_the_table_and_the_buttons_together(open_page, s
     says(page, "Your move")
     for part in ".clock", ".felt", ".controls":
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    button(page, "Resign").click()
+    button(page, "Yes, resign").click()
+    for part in ".final", ".felt":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_a_person_who_loses_an_all_in_is_shown_the_showdown_that_put_them_out(page, table):
+    while True:  # Until the pot is not split.
+        players = table(THREE)
+        play(players, (0, 1000), (1, 990), (2, FOLD))
+        if losers := [each for each in players[:2] if not each.state["PlayerStack"]]:
+            break
+    take_over(page, losers[0])
+    expect(page.locator(".final")).to_have_text("You are out.")
+    says(page, "won 1,020: ")
+    expect(page.locator(".chair-0 .holding")).to_contain_text("out")
+    expect(page.locator(".ring-seat .card.back")).to_have_count(2)
+    button(page, "Keep watching").click()
+    expect(page.locator(".chair-0 .beside")).to_have_text("out")
+    expect(page.locator(".ring-seat .card:not(.back)")).to_have_count(0)

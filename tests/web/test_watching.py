@@ -20,6 +20,7 @@ from tests.support.browser import (
     card_name,
     dice_table,
     finished_game,
+    garbled_frames,
     hosting,
     labels,
     make_tournament,
@@ -121,22 +122,7 @@ def test_every_frame_of_a_replay_is_drawn_and_worded(page, server, new_bot, styl
     visit(page, f"games/{game_id}")
     expect(page.get_by_text("Sealed", exact=True)).to_have_count(int(sealed))
     assert bool(page.locator(".felt :is(.back, .hidden)").count()) == sealed
-    step_through = """async (total) => {
-        const texts = [];
-        for (let step = 1; step < total; step++) {
-            document.querySelector('[aria-label="Forward"]').click();
-            const giveUpAt = performance.now() + 30_000;
-            while (!document.querySelector(`.move-link[href$="/${step}"]`)) {
-                if (document.querySelector(".stale") || performance.now() > giveUpAt)
-                    throw new Error(document.body.textContent);
-                await new Promise((resolve) => setTimeout(resolve));
-            }
-            texts.push(document.querySelector(".stage").textContent);
-        }
-        return texts;
-    }"""
-    texts = page.evaluate(step_through, total)
-    assert [text for text in texts if re.search(r"undefined|null|NaN|false|\[object", text)] == []
+    assert garbled_frames(page, total) == []
     ended = record(server, game_id)
     outcome, winner = "Drawn.", ended["Winner"]
     if winner is not None:

@@ -8,9 +8,22 @@ import pytest
 from playwright.sync_api import expect
 
 from gamecore.games.holdem.hands import hand_rank
-from tests.support.browser import Bot, caption, finished_game, labels, plain, record, start_game, table_style, visit
+from tests.support.browser import (
+    Bot,
+    caption,
+    finished_game,
+    garbled_frames,
+    labels,
+    plain,
+    play,
+    reckless,
+    record,
+    table_of,
+    table_style,
+    visit,
+)
 from tests.support.server import Server
-from tests.support.world import play_out
+from tests.support.world import play_out, simple_move
 
 pytestmark = pytest.mark.slow
 
@@ -19,6 +32,12 @@ STYLES = (
     table_style(SIX, "holdem", 6, 'stack = 2000, deals = 3, betting = "standard"')
     + table_style(THREE, "holdem", 3, 'stack = 1000, deals = 3, betting = "standard"')
     + table_style(SHORT_STACKS, "holdem", 6, 'stack = 205, deals = 30, betting = "standard"')
+    + "".join(
+        table_style(
+            70 + seats, "holdem", seats, f'stack = 300, deals = 6, betting = "standard", reset_stacks = {reset}'
+        )
+        for seats, reset in [(3, "false"), (4, "true"), (5, "false"), (6, "true")]
+    )
     + table_style(DICE, "liars_dice", 6, "dice_per_player = 2")
 )
 FOLD = {"Fold": True}
@@ -28,19 +47,6 @@ FOLD = {"Fold": True}
 def server(browser, tmp_path_factory):
     with closing(Server(tmp_path_factory.mktemp("tables"), styles=STYLES)) as started:
         yield started
-
-
-def table_of(bots, style_id):
-    """The game's id, and its players by seat."""
-    game_id, players = start_game(bots, style_id)
-    return game_id, sorted(players, key=lambda player: player.state["Seat"])
-
-
-def play(players, *moves):
-    """Each is a seat, and its move or the chips that it adds."""
-    for seat, move in moves:
-        reply = players[seat].move({"BetSize": move} if isinstance(move, int) else move)
-        assert reply["Result"] == "SUCCESS", reply
 
 
 def asides(page):
@@ -68,18 +74,6 @@ def test_a_side_pot_is_shown_while_it_is_played_for(page, new_bot):
     visit(page, f"games/{game_id}")
     expect(page.locator(".side-pots")).to_have_text("Main 900 · side 200")
     expect(page.locator(".chair-2 .beside")).to_have_text("All-in")
-
-
-def reckless(luck):
-    def choose(state):
-        roll = luck.random()
-        if roll < 0.15 and state["CallSize"]:
-            return FOLD
-        if roll > 0.75 and state["MinRaiseSize"]:
-            return {"BetSize": luck.choice([state["MinRaiseSize"]] * 3 + [state["MaxBetSize"]])}
-        return {"BetSize": state["CallSize"]}
-
-    return choose
 
 
 def stakes_of(deal):
@@ -142,6 +136,29 @@ def test_a_replay_names_only_unfolded_hands_and_ends_in_the_order_of_finish(page
     expect(page.locator(".graph b")).to_have_text([f"{stack:,}" for stack in game["View"]["Stacks"]])
     visit(page, f"bots/{names[5]}")
     expect(page.locator(".row .at-table").last).to_have_text(f"6th {names[5]}")
+
+
+@pytest.mark.parametrize("style_id", [73, 74, 75, 76, DICE])
+def test_every_frame_is_drawn_and_worded_as_seats_leave(page, server, new_bot, style_id):
+    luck = Random(style_id)
+    game_id, players = table_of([new_bot() for _ in range(6 if style_id == DICE else style_id - 70)], style_id)
+    choose, leavers = simple_move if style_id == DICE else reckless(luck), luck.sample(players, len(players) // 2)
+
+    def leave_or_choose(state):
+        others = [each for each in leavers if each is not players[state["Seat"]]]
+        if others and luck.random() < 0.15:
+            leavers.remove(others[0])
+            others[0].call("Resign")
+            return None
+        return choose(state)
+
+    while running := [each for each in players if each.state["GameStatus"] == "RUNNING"]:
+        for player in running:
+            if (state := player.state)["IsMover"] and (move := leave_or_choose(state)):
+                player.move(move)
+    visit(page, f"games/{game_id}")
+    assert garbled_frames(page, server.http.get(f"/arena/games/{game_id}/frames").json()["Total"]) == []
+    expect(page.locator(".finish .rank")).to_have_text([str(rank) for rank in sorted(record(server, game_id)["Ranks"])])
 
 
 def test_a_game_that_the_last_rival_resigns_is_not_called_won_by_resignation(page, new_bot):

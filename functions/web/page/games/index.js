@@ -5,10 +5,10 @@
 //   log(viewOrItsPrevious, scene): a [seat, sentence] for each move, and as a third part any heading that goes above it.
 // A game of several deals or rounds adds:
 //   unit, endedNumber(view), and for the one that ended last, result, verdict and recap, each of (view, scene).
-// A game of more than two seats may add isOut(view, seat), and its view may have Mover, the seat whose turn it is.
 // For the replay's graph and list of deals, it adds:
 //   totals(deals, scene): by seat, what each held at the start and after each of the record's Deals, or null;
 //   counters: what those are, if not "Chips". endedNumber and verdict must then make do with a view of Previous alone.
+// A game of more than two seats may add isOut(view, seat), and its view may have Mover, the seat whose turn it is.
 // For a person's own game, `page.play` has:
 //   styleId: the two-seat style with a clock for people; help: the rules in brief;
 //   view(state, seat, before, rules): the seat's GameState in the shape of a spectator's view, so that one drawing serves both;

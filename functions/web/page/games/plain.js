@@ -45,12 +45,13 @@ function moveWords(move) {
 
 function table(view, scene) {
   const field = ([name, value]) => [h("dt", spaced(name)), h("dd", valueWords(value))];
+  const mover = scene.names.length > 2 && !scene.over && view.Mover;
   const text = scene.text || view.Text; // A spectator's, or a seat's own.
   return h(
     "div.text-table",
     h(
       "div.actions",
-      scene.names.map((_, seat) => plate(scene, seat, {})),
+      scene.names.map((_, seat) => plate(scene, seat, { moving: mover === seat })),
     ),
     text ? h("pre.scroll", text) : h("dl.fields", Object.entries(view).map(field)),
   );

@@ -35,6 +35,8 @@ export async function sitAndWait(root, signal, login, styleId) {
   dialog.showModal();
   try {
     return await waitForTable(login, styleId, wanted, onWaiting);
+  } catch (error) {
+    if (error.name !== "AbortError") throw error; // The person stopped before the arena had answered the offer.
   } finally {
     dialog.remove();
   }

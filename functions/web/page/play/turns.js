@@ -16,7 +16,6 @@ const RESULT_SHARE = 1 / 3; // Of the time left to move: reading a result must n
 const SETTLE_MS = 600;
 const OVERDUE_MS = 500;
 const MOVED_ON = "The game had moved on, perhaps in another tab. It is your move again.";
-
 const CHOOSE_AGAIN = "That changed the table before your move arrived. Choose again.";
 
 const lastReported = saved("reported"); // So that a reload neither repeats a result nor skips one.

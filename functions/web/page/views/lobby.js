@@ -54,16 +54,18 @@ function largerTable(free) {
     const copies = `${calm.Seats - 1} × ${name}`;
     return choice(copies, calm, note, false, ["Sit down", `Sit down with ${copies}`, name]);
   };
-  const open = (style) =>
-    choice("Whoever is waiting", style, `${style.Name} · ${emptySeats(style)}`, style.MoveTime < calm.MoveTime, [
+  function open(style) {
+    const note = `${style.Name} · ${emptySeats(style)} · may be rated`; // As no opponent is named.
+    return choice("Whoever is waiting", style, note, style.MoveTime < calm.MoveTime, [
       "Sit down",
       `Sit down at ${style.Name}`,
     ]);
+  }
   return panel(
     `A table of ${calm.Seats}`,
     null,
     Object.entries(HOUSE_BOTS).map(house),
-    free.filter((style) => style === calm || style.WaitingOffers).map(open),
+    [calm, ...free.filter((style) => style !== calm && style.WaitingOffers)].map(open),
   );
 }
 
@@ -136,7 +138,7 @@ export async function lobbyView({ root, signal }, id) {
   root.append(
     heading(
       "Play",
-      `${login ? `You play as ${login.BotId}. ` : ""}These games are free and unrated. Running out of time loses.`,
+      `${login ? `You play as ${login.BotId}. ` : ""}These games are free, and unrated unless marked. Running out of time loses.`,
       resume,
     ),
     gameTabs("play", game),

@@ -60,7 +60,7 @@ function layout(scene, deal, middle, factsOf) {
 function sidePots(deal, rules) {
   const pots = potsOf(deal, rules) ?? [];
   const [main, ...sides] = pots.map((pot) => number(pot.chips));
-  return pots.length > 1 && h("small.side-pots", `Main ${main} · side ${sides.join(" · ")}`);
+  return pots.length > 1 && h("small.side-pots", `Main\u00a0${main} · side\u00a0${sides.join(" · ")}`);
 }
 
 const status = (words) => h("span.status", words);
