@@ -707,6 +707,7 @@ Resources:
     Properties:
       Handler: hand_ins.referee.handler
       MemorySize: 512
+      EphemeralStorage: { Size: 1280 }  # For the zips of a full table.
       Timeout: 900
       EventInvokeConfig: { MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60 }
       Policies:

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -125,7 +126,8 @@ def test_styles_are_loaded_and_listed(hosted):
     Path("styles.toml").write_text('[[style]]\nid = 60\ngame = "holdem"\nname = "Club night"\nstake = 25\n')
     assert "Loaded 1 style." in typed("styles styles.toml")
     assert hosted.arena.styles.get(60).prize == 50
-    assert typed("styles").splitlines()[-1].split() == ["60", "holdem", "Club", "night", "25", "50", "10", "s"]
+    assert typed("styles").splitlines()[-1].split() == ["60", "holdem", "Club", "night", "2", "25", "50", "10", "s"]
+    assert re.search(r"^24 .* 6 +0 +0 +10 s$", typed("styles"), re.MULTILINE)
 
 
 def test_grants_and_suspensions_show_in_the_list_of_bots(hosted):

@@ -51,7 +51,8 @@ def ranges(luck, strengths, pairs, play, gambler=None):
         for team, own in games.items()
     ]
     stack = None if play is not chips else 2000 if gambler is None else 19_000
-    return rank_ranges(SimpleNamespace(bracket=None, final=True, standings=rows, walkover_chips=stack))
+    terms = {"bracket": None, "tables": None, "seats": 2, "final": True, "walkover_chips": stack}
+    return rank_ranges(SimpleNamespace(standings=rows, **terms))
 
 
 def coverage(strengths, pairs, play, runs, gambler=None):

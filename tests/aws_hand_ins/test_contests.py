@@ -13,12 +13,16 @@ from croupier.commands.new import javascript_starter
 from gamecore.arena.context import DAY_MS
 from gamecore.arena.tournaments.director import HandIns
 from gamecore.arena.tournaments.model import NO_CLOSE
+from gamecore.aws_hand_ins.referee import STORING_MS
 from gamecore.catalog import GAMES
+from gamecore.protocols.public.tournaments import standings_of
 from gamecore.referee.game import GRACE_MS
 from gamecore.runner.limits import Limits
+from gamecore.runner.remote.player import MAX_SETBACK_S
 from tests.support.hand_in_stack import LambdaError, hand_in_stack, stacker
 from tests.support.hand_ins import zip_of
 from tests.support.outside import program
+from tests.support.stack import FUNCTIONS
 
 FOUR_IN_A_ROW, SHORT_HOLDEM = 40, 37
 
@@ -27,9 +31,9 @@ def contest(stack, style_id=FOUR_IN_A_ROW, **terms):
     stack.arena.director.create("cup", stack.arena.styles.get(style_id), NO_CLOSE, hand_ins=HandIns(), **terms)
 
 
-def checked(stack, **archives):
+def checked(stack, game="four_in_a_row", **archives):
     """Their checks are skipped, as a bot that keeps to one column can't finish a game against the house."""
-    bots = [stack.hand_in(team, archive) for team, archive in archives.items()]
+    bots = [stack.hand_in(team, archive, game) for team, archive in archives.items()]
     for check in stack.arena.jobs.checks():
         stack.arena.versions.conclude(check, None)
     return bots
@@ -268,3 +272,52 @@ def test_a_house_bot_is_a_baseline_that_needs_no_runner(stack):
     stack.run_until_idle()
     assert {team: len(own) for team, own in points(stack).items()} == {"Ann": 4, "Bob": 4, "housebot-practise": 4}
     assert len(begun(stack)) == 8
+
+
+SIX = """
+[[style]]
+id = 60
+game = "holdem"
+seats = 6
+move_time_ms = 600_000
+rules = { deals = 1, reset_stacks = true, betting = "standard" }
+"""
+
+
+def folder(each_move="pass"):
+    """The zip of a Hold'em bot that folds."""
+    code = f"import sys\nfor line in sys.stdin:\n    {each_move}\n    print('{{\"Fold\": true}}', flush=True)"
+    return zip_of({"croupier.toml": 'game = "holdem"\ncommand = "python3 -S main.py"', "main.py": code})
+
+
+def at_tables_of_six(stack, **archives):
+    stack.load_styles(SIX)
+    checked(stack, "holdem", **archives)
+    contest(stack, 60, rank_by="chips")
+
+
+@pytest.mark.slow
+def test_a_contest_at_tables_survives_lost_and_repeated_messages(stack):
+    luck = Random(3)
+    stack.copies_of = lambda message: luck.choice([0, 1, 1, 2])
+    at_tables_of_six(stack, Ann=folder(), Bob=folder(), Cy=folder("1 / 0"))
+    stack.run_until_idle()
+    standings = standings_of(stack.arena, "cup")
+    assert (standings.final, standings.standings[-1].team) == (True, "Cy")
+    assert {game.status for table in standings.tables for game in table.games} == {"PLAYED"}
+    assert len(games(stack)) == 36
+    assert len(set(begun(stack))) == len(begun(stack)) == 3 * 36  # The stand-ins need no runner.
+    assert (stack.failures, stack.is_triggered, stack.arena.claims.all()) == ([], False, {})
+
+
+@pytest.mark.slow
+def test_six_seats_that_take_all_their_time_fit_in_the_referees_call(stack):
+    at_tables_of_six(stack, **{name: folder() for name in ("Ann", "Bob", "Cy", "Di", "Ed", "Flo")})
+    while not games(stack):
+        assert stack.deliver() or stack.sweep()
+    sent = [request for _, request in stack.runner_calls]
+    unpacked = [request for request in sent if "Unpack" in request]
+    assert [(each["LoadSeconds"], each["Limits"]["game_time_s"]) for each in unpacked] == [(20, 100)] * 6
+    move_s, finish_s = (max(each["Seconds"] for each in sent if kind in each) for kind in ("Ask", "Finish"))
+    assert move_s <= 100 + GRACE_MS / 1000
+    assert 6 * (20 + move_s + MAX_SETBACK_S / 3 + finish_s) + STORING_MS / 1000 < FUNCTIONS["Referee"]["Timeout"]

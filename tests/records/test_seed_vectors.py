@@ -49,6 +49,7 @@ def test_the_pages_words_give_its_vectors():
         shoe[-4:],
         *([number + 1 for number in numbers(label, [6] * 5)] for label in ("liars_dice/1/0", "liars_dice/2/1")),
         page_block("teams/0/2", 3 // 2).hex(),
+        page_block("tables", 3).hex(),
     )
     assert computed == VALUES
 
@@ -67,5 +68,6 @@ def test_the_games_deal_its_vectors():
         Round(1, (5, 5)).dice(SEED, 0),
         Round(2, (5, 5)).dice(SEED, 1),
         game_seed(SEED, (2, 0), 3),
+        game_seed(SEED, (5, 1, 0, 2), 2 * 4 + 1),  # The third table's second game.
     )
     assert dealt == VALUES

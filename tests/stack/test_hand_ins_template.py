@@ -10,6 +10,7 @@ import pytest
 from croupier.server.template import load_template
 from functions.web import serve_page
 from gamecore.aws_hand_ins import referee
+from gamecore.aws_hand_ins.files import MAX_ZIP_BYTES
 from gamecore.aws_hand_ins.sweep import checks_at_once
 from gamecore.runner.limits import Limits
 from gamecore.runner.players import LOAD_TIME_S
@@ -66,6 +67,10 @@ def test_two_slow_and_unlucky_seats_fit_in_the_referees_call():
     assert RUNNER["Timeout"] > referee.MAX_GAME_TIME_S + 5
     assert RUNNER["EphemeralStorage"]["Size"] >= 2 * referee.MAX_SCRATCH_MB
     assert PARAMETERS["RunnerMemoryMb"]["MinValue"] - referee.RUNNERS_OWN_MB >= Limits().memory_mb
+
+
+def test_the_referee_has_room_for_a_full_tables_zips():
+    assert FUNCTIONS["Referee"]["EphemeralStorage"]["Size"] << 20 > 6 * MAX_ZIP_BYTES
 
 
 def test_a_contest_leaves_a_full_arena_its_concurrency():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from gamecore.arena.tournaments.standings import DECIMALS
 from gamecore.protocols.public.tournaments import PairingGame, TeamStanding, TournamentStandings
 
 from .output import Cell, Rows
@@ -55,12 +56,13 @@ def student_rows(
 
 def _totals(standings: TournamentStandings) -> Columns:
     chips: Columns = {"Chips": lambda row: row.chips} if standings.rank_by == "CHIPS" else {}
+    first, between, last = ("Wins", "Draws", "Losses") if standings.tables is None else ("First", "Between", "Last")
     return {
         **chips,
         "Points": lambda row: row.points,
-        "Wins": lambda row: row.wins,
-        "Draws": lambda row: row.draws,
-        "Losses": lambda row: row.losses,
+        first: lambda row: row.wins,
+        between: lambda row: row.draws,
+        last: lambda row: row.losses,
     }
 
 
@@ -98,7 +100,7 @@ def _against(baseline: TeamStanding, *, with_chips: bool) -> Columns:
     def total(value: Callable[[PairingGame], float | None]) -> Callable[[TeamStanding], Cell]:
         def cell(row: TeamStanding) -> Cell:
             games = [game for game in row.games if game.opponent == baseline.number]
-            return sum(value(game) or 0 for game in games) if games and has_played else None
+            return round(sum(value(game) or 0 for game in games), DECIMALS) if games and has_played else None
 
         return cell
 

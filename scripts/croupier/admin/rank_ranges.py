@@ -1,17 +1,20 @@
 """How sure a round robin's ranks are. docs/hosts/grades.md has the method."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from itertools import combinations
 from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
+from gamecore.protocols.public.tables import Table
 from gamecore.protocols.public.tournaments import TeamStanding, TournamentStandings
 
 _RISK = 0.025  # Half of what is promised, as sums of a few games are not quite normal.
 
-Leads = Mapping[int, Sequence[float]]  # By opponent: how far a team came out ahead in each pair of their games.
+Leads = Mapping[int, Sequence[float]]  # By opponent or table: how far a team came out ahead on each seed there.
+Gaps = Callable[[int, int], list[float]]  # Between two teams' leads, taken two by two.
 
 
 class RankRange(NamedTuple):
@@ -25,8 +28,13 @@ def rank_ranges(standings: TournamentStandings) -> dict[int, RankRange]:
         return {}
     rows = [row for row in standings.standings if row.rank]
     opponents = {row.number for row in rows if not _is_out(row)}
-    leads = {row.number: _leads(row, opponents) for row in rows if row.number in opponents}
-    ranges = _ranges(leads, 2 * (standings.walkover_chips or 0))
+    if standings.tables:
+        leads = _leads_at_tables(standings.tables, opponents)
+        gaps = partial(_gaps_at_tables, leads)
+    else:
+        leads = {row.number: _leads(row, opponents) for row in rows if row.number in opponents}
+        gaps = partial(_gaps_in_pairings, leads)
+    ranges = _ranges(leads, gaps, standings.seats * (standings.walkover_chips or 0))
     for row in rows:
         assert row.rank
         # Awards alone can put a team outside the range that the comparisons give.
@@ -35,30 +43,57 @@ def rank_ranges(standings: TournamentStandings) -> dict[int, RankRange]:
     return ranges
 
 
-def _ranges(leads: Mapping[int, Leads], large_loss: float) -> dict[int, RankRange]:
+def _ranges(leads: Mapping[int, Leads], gaps_between: Gaps, large_loss: float) -> dict[int, RankRange]:
     """Each holds the rank that its team would have after endless games, at least 95% of the time.
 
-    Two teams are compared on each opponent in turn, so that the opponents' strengths cancel. If the two are equally
-    good, each gap is as likely to have either sign, so their sum is seldom large beside the root of their squares.
+    If two teams are equally good, each gap between them is as likely to have either sign, so the sum of the gaps is
+    seldom large beside the root of their squares.
     """
     if len(leads) < 2:
         return {}
     # The risk is shared among a team's comparisons, any of which could spoil its range.
     clear = NormalDist().inv_cdf(1 - _RISK / 2 / (len(leads) - 1))
     # A rare large loss may not have come to these two yet, or to anyone.
-    unseen = max(large_loss, *(abs(lead) for own in leads.values() for pairs in own.values() for lead in pairs))
+    unseen = max(large_loss, *(abs(lead) for own in leads.values() for seeds in own.values() for lead in seeds))
     best, worst = dict.fromkeys(leads, 1), dict.fromkeys(leads, len(leads))
     for one, other in combinations(leads, 2):
-        gaps = [
-            mine - theirs
-            for opponent, pairs in leads[one].items()
-            for mine, theirs in zip(pairs, leads[other][one if opponent == other else opponent], strict=True)
-        ]
+        gaps = gaps_between(one, other)
         if abs(total := sum(gaps)) > clear * sqrt(sum(gap * gap for gap in gaps) + 2 * unseen**2):
             better, worse = (one, other) if total > 0 else (other, one)
             worst[better] -= 1
             best[worse] += 1
     return {team: RankRange(best[team], worst[team]) for team in leads}
+
+
+def _gaps_in_pairings(leads: Mapping[int, Leads], one: int, other: int) -> list[float]:
+    """On each opponent in turn, so that the opponents' strengths cancel."""
+    return [
+        mine - theirs
+        for opponent, pairs in leads[one].items()
+        for mine, theirs in zip(pairs, leads[other][one if opponent == other else opponent], strict=True)
+    ]
+
+
+def _gaps_at_tables(leads: Mapping[int, Leads], one: int, other: int) -> list[float]:
+    """At each table that they shared, and then at their other tables, in order."""
+
+    def in_order(own: Leads, others: Leads) -> list[float]:
+        return [lead for table in sorted(own, key=lambda table: table not in others) for lead in own[table]]
+
+    both = in_order(leads[one], leads[other]), in_order(leads[other], leads[one])
+    return [mine - theirs for mine, theirs in zip(*both, strict=True)]
+
+
+def _leads_at_tables(tables: Sequence[Table], teams: Collection[int]) -> dict[int, Leads]:
+    """A table's games share their cards, so they are one piece of evidence."""
+    leads: dict[int, dict[int, list[float]]] = {team: {} for team in teams}
+    for table in (table for table in tables if table.baseline is None):
+        for game in table.games:
+            for seat, team in enumerate(game.teams):
+                if team is not None:
+                    lead = (game.chips[seat] or 0) if game.chips else (game.points[seat] or 0) - 0.5
+                    leads[team].setdefault(table.number, [0])[0] += lead
+    return dict(leads)
 
 
 def _is_out(row: TeamStanding) -> bool:

@@ -1,17 +1,19 @@
 """What the host is shown of an arena and its tournaments."""
 
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from croupier.text import counted
 from gamecore.arena.accounts.names import same_team_form
 from gamecore.arena.arena import Arena
-from gamecore.arena.tournaments.formats import format_of
+from gamecore.arena.tournaments.formats import format_of, tables
 from gamecore.arena.tournaments.formats.bracket import has_third_place
-from gamecore.arena.tournaments.model import KNOCKOUT, NO_CLOSE, Contest, Team, Tournament
+from gamecore.arena.tournaments.model import KNOCKOUT, NO_CLOSE, STAND_IN, STAND_IN_BOT, Contest, Team, Tournament
 from gamecore.errors import CroupierError
 from gamecore.kit.style import Style
 from gamecore.protocols.public.brackets import Bracket, Tie, TieSide
+from gamecore.protocols.public.tables import Table
 from gamecore.protocols.public.tournaments import TeamStanding, TournamentStandings, standings_of
 
 from .grades import student_rows, team_rows
@@ -48,8 +50,8 @@ def print_bots(arena: Arena, *, as_csv: bool) -> None:
 
 
 def print_styles(styles: Sequence[Style]) -> None:
-    rows = [(str(s.id), s.game, s.name, s.stake, s.prize, duration_in_words(s.move_time_ms)) for s in styles]
-    print_rows(("Id", "Game", "Name", "Stake", "Prize", "Move time"), rows)
+    rows = [(str(s.id), s.game, s.name, s.seats, s.stake, s.prize, duration_in_words(s.move_time_ms)) for s in styles]
+    print_rows(("Id", "Game", "Name", "Seats", "Stake", "Prize", "Move time"), rows)
 
 
 def print_tournaments(arena: Arena) -> None:
@@ -80,6 +82,8 @@ def print_terms(tournament: Tournament, now: int) -> None:
     if tournament.format == KNOCKOUT:
         third = ", with a match for third place" if has_third_place(tournament) else ""
         say(f"A knock-out of {teams}{third}; {each} a tie, and deciders if it is level.")
+    elif tournament.has_tables:
+        _print_tables(tournament)
     elif tournament.contest and tournament.open_places:
         roster = f"The roster's {teams}, and up" if tournament.ranked else "Up"
         say(f"{roster} to {counted(tournament.open_places, 'team')} that hand in; {each} a pairing.")
@@ -94,6 +98,35 @@ def print_terms(tournament: Tournament, now: int) -> None:
     elif not (tournament.has_started(now) or tournament.has_closed(now)):
         say(f"Starts {moment_in_words(tournament.starts_at, now)}. Bots may come early, and wait.")
     say(f"{close_in_words(tournament, now)}.")
+
+
+def _print_tables(tournament: Tournament) -> None:
+    assert tournament.contest
+    if tournament.contest.has_started:
+        say(draw_in_words(tournament))
+        return
+    teams, seats, most = counted(len(tournament.ranked), "team"), tournament.style.seats, tables.game_count(tournament)
+    if tournament.open_places:
+        roster = f"The roster's {teams}, and up" if tournament.ranked else "Up"
+        teams = f"{roster} to {counted(tournament.open_places, 'team')} that hand in"
+    say(f"{teams}, at tables of {seats} that are drawn at the start; at most {most:,} games.")
+
+
+def draw_in_words(tournament: Tournament) -> str:
+    """Of a tournament at larger tables that has started."""
+    assert tournament.contest
+    seats, drawn = tournament.style.seats, tournament.contest.tables
+    shared = [table for table in drawn if table[-1] == STAND_IN or not tournament.teams[table[-1]].baseline]
+    places = Counter(team for table in shared for team in table)
+    if not places:
+        return "Fewer than two teams had a good version, so none meet."
+    stand_ins = f" {STAND_IN_BOT} fills the other seats, and is not counted." if places.pop(STAND_IN, 0) else ""
+    against_baselines = (len(drawn) - len(shared)) * seats
+    return (
+        f"{counted(len(places), 'team')} at {len(shared):,} tables of {seats}, each played in every rotation: "
+        f"{max(places.values()) * seats:,} games a team, {len(shared) * seats:,} in all"
+        f"{f', and {against_baselines:,} against baselines' if against_baselines else ''}.{stand_ins}"
+    )
 
 
 def _print_contest(tournament: Tournament, contest: Contest, now: int) -> None:
@@ -171,8 +204,15 @@ def print_teams(arena: Arena, tournament_id: str) -> None:
     if standings.voided:
         say(f"Voided: {', '.join(map(str, standings.voided))}.")
     say("")
+    at_tables: Counter[tuple[int | None, str]] = Counter(
+        (team, game.status) for table in standings.tables or () for game in table.games for team in set(game.teams)
+    )
+
+    def count(row: TeamStanding, status: str) -> int:
+        return at_tables[row.number, status] if tournament.has_tables else _count(row, status)
+
     rows = [
-        (row.team, row.bot_id, _count(row, "PLAYED"), _count(row, "UNPLAYED"), available.get(row.number), status(row))
+        (row.team, row.bot_id, count(row, "PLAYED"), count(row, "UNPLAYED"), available.get(row.number), status(row))
         for row in sorted(standings.standings, key=lambda row: row.number)
     ]
     print_rows(("Team", "Bot", "Played", "To play", "Available", "Status"), rows)
@@ -208,6 +248,9 @@ def _print_bracket(tournament: Tournament, bracket: Bracket | None) -> None:
 
 def print_games(arena: Arena, tournament_id: str) -> None:
     tournament, standings = _standings(arena, tournament_id)
+    if standings.tables is not None:
+        _print_games_at_tables(tournament, standings.tables)
+        return
     rows = [
         (str(game.game_id), row.team, game.points, tournament.teams[game.opponent].name, game.status.lower())
         for row in sorted(standings.standings, key=lambda row: row.number)
@@ -215,6 +258,22 @@ def print_games(arena: Arena, tournament_id: str) -> None:
         if game.game_id is not None and row.number < game.opponent
     ]
     print_rows(("Game", "Team", "Points", "Opponent", "Status"), rows)
+
+
+def _print_games_at_tables(tournament: Tournament, drawn: Sequence[Table]) -> None:
+    def seat(team: int | None, points: float | None) -> str:
+        name = STAND_IN_BOT if team is None else tournament.teams[team].name
+        return name if points is None else f"{name} ({points:.3g})"
+
+    rows = [
+        (str(game.game_id), table.number, ", ".join(map(seat, game.teams, game.points)))
+        for table in drawn
+        for game in table.games
+        if game.game_id is not None
+    ]
+    print_rows(("Game", "Table", "Teams by seat (points)"), rows)
+    if set_aside := [str(game_id) for table in drawn for game_id in table.set_aside]:
+        say(f"Set aside, as their tables have other players now: {', '.join(set_aside)}.")
 
 
 def print_standings(arena: Arena, tournament_id: str, *, as_csv: bool, roster: Roster | None = None) -> None:
@@ -254,5 +313,8 @@ def _count(row: TeamStanding, status: str) -> int:
 
 def _progress(standings: TournamentStandings) -> str:
     statuses = ("PLAYED", "AWARDED", "RUNNING", "UNPLAYED")
-    counts = (f"{sum(_count(row, each) for row in standings.standings) // 2:,} {each.lower()}" for each in statuses)
-    return f"Games: {', '.join(counts)}."
+    if standings.tables is None:
+        counts = {each: sum(_count(row, each) for row in standings.standings) // 2 for each in statuses}
+    else:
+        counts = Counter(game.status for table in standings.tables for game in table.games)
+    return f"Games: {', '.join(f'{counts[each]:,} {each.lower()}' for each in statuses)}."

@@ -60,7 +60,11 @@ def create(
         int, typer.Option(min=0, metavar="N", help="Places for the first users to turn up who are not on the roster.")
     ] = 0,
     games_per_pairing: Annotated[
-        int, typer.Option(metavar="N", help="How often each two teams meet, or the games of a tie.")
+        int,
+        typer.Option(
+            metavar="N",
+            help="How often each two teams meet, or the games of a tie. Larger tables grow in number with it.",
+        ),
     ] = 2,
     baseline: Annotated[
         list[str] | None,
@@ -333,7 +337,7 @@ def void(
     tournament_id: Id,
     game_id: Annotated[int, typer.Argument(metavar="GAME", min=0, max=2**31 - 1, help="From `show --games`.")],
 ) -> None:
-    """Strike a game off, so that its two teams play it again."""
+    """Strike a game off, so that its teams play it again."""
     with arena_of(context) as arena:
         arena.director.void(tournament_id, game_id)
         tournament = arena.tournaments.get(tournament_id)
@@ -351,7 +355,9 @@ def disqualify(
     name: TeamName,
     undo: Annotated[bool, typer.Option("--undo", help="Take the team back, with its results.")] = False,
 ) -> None:
-    """Award all of a team's games to its opponents."""
+    """Award all of a team's games to its opponents. Larger tables are played again without it."""
+    from gamecore.arena.tournaments.model import STAND_IN_BOT
+
     from .roster import clean_name
 
     with arena_of(context) as arena:
@@ -361,6 +367,10 @@ def disqualify(
         say(f"{team.name} is in the tournament, and its results count.{_restart(tournament)}")
     elif team.baseline:
         say(f"The baseline {team.name} is out, and its games count for nothing.")
+    elif tournament.has_tables:
+        is_closed = tournament.closes_at <= arena.clock.now()
+        fate = "shared, unless you extend the close" if is_closed else f"played with {STAND_IN_BOT} in its seat"
+        say(f"{team.name} is disqualified. Its games are set aside, and its tables are {fate}.")
     else:
         say(f"{team.name} is disqualified, and all of its games go to its opponents.")
     _say_what_follows(tournament)

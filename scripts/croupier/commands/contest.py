@@ -24,7 +24,13 @@ def contest(
     style: Annotated[int | None, typer.Option(metavar="ID", help="Or play this style, without its stake.")] = None,
     styles: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file of styles to add.")] = None,
     games_per_pairing: Annotated[
-        int, typer.Option(min=2, max=200, metavar="N", help="How often each two teams meet: an even number.")
+        int,
+        typer.Option(
+            min=2,
+            max=200,
+            metavar="N",
+            help="How often each two teams meet: an even number. Larger tables grow in number with it.",
+        ),
     ] = 2,
     baseline: Annotated[
         list[str] | None,
@@ -45,7 +51,7 @@ def contest(
     if sys.platform == "win32":
         raise CroupierError("A contest needs Linux or macOS. On Windows, run Croupier in WSL 2.")
     if games_per_pairing % 2:
-        raise CroupierError("Each seed is played from both seats, so --games-per-pairing must be even.")
+        raise CroupierError("Each seed is played from every seat, so --games-per-pairing must be even.")
     from croupier.admin.output import note
     from croupier.admin.reports import print_standings
     from croupier.admin.roster import read_roster

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from croupier.admin.identical import identical_teams
 from croupier.admin.output import note
+from croupier.admin.reports import draw_in_words
 from croupier.hand_ins.wording import output_lines
 from croupier.progress import Progress
 from croupier.text import counted, printable
@@ -20,8 +21,9 @@ from gamecore.arena.hand_ins.versions import Check, Version, size_if_acceptable
 from gamecore.arena.refusals import BadHandIn, UnknownTournament
 from gamecore.arena.tournaments.chips import walkover_chips
 from gamecore.arena.tournaments.director import MAX_GAMES, HandIns
-from gamecore.arena.tournaments.formats.round_robin import games_among
+from gamecore.arena.tournaments.formats import format_of, round_robin, tables
 from gamecore.arena.tournaments.model import NO_CLOSE, FrozenVersion, RankBy, Team, Tournament
+from gamecore.arena.tournaments.model import Progress as TeamProgress
 from gamecore.errors import CroupierError
 from gamecore.kit.style import Style
 
@@ -46,7 +48,8 @@ class Plan(NamedTuple):
 
 def run_contest(arena: Arena, data: Path, plan: Plan, found: Found, scratch: Path) -> str:
     """Returns the id of its tournament, which has ended."""
-    if (games := games_among(len(found.paths), len(plan.baselines.names), plan.games_per_pairing)) > MAX_GAMES:
+    field, seats = (len(found.paths), len(plan.baselines.names), plan.games_per_pairing), plan.style.seats
+    if (games := tables.games_among(*field, seats) if seats > 2 else round_robin.games_among(*field)) > MAX_GAMES:
         raise CroupierError(f"That makes {games:,} games, and a contest has at most {MAX_GAMES:,}.")
     if plan.rank_by == "chips":
         walkover_chips(plan.style)  # Refuses a game that has none, before any entry is kept.
@@ -209,13 +212,13 @@ def _close_earlier(arena: Arena, tournament: Tournament) -> None:
 
 
 def _play(arena: Arena, shift: Shift, tournament: Tournament) -> None:
-    teams, baselines = (
-        sum(not tournament.is_out(n) for n in each) for each in (tournament.ranked, tournament.baselines)
-    )
-    games, count_at = games_among(teams, baselines, tournament.games_per_pairing), 0.0
+    def games_left(teams: Sequence[TeamProgress]) -> int:
+        return len(format_of(tournament).games_due(tournament, teams))
+
+    games, count_at = games_left([TeamProgress(team) for team in range(len(tournament.teams))]), 0.0
 
     def played() -> int:
-        return sum(len(team.fixtures) for team in arena.tournaments.every_progress(tournament)) // 2
+        return games - games_left(arena.tournaments.every_progress(tournament))
 
     def has_ended() -> bool:
         return arena.tournaments.get(tournament.id).has_closed(arena.clock.now())
@@ -235,6 +238,8 @@ def _play(arena: Arena, shift: Shift, tournament: Tournament) -> None:
     if has_ended():
         note("Nothing has changed since this contest was played.")
         return
+    if tournament.has_tables:
+        note(draw_in_words(tournament))
     done = played()
     note(f"Playing {counted(games, 'game')} of {tournament.style.game}{f', from game {done + 1:,}' if done else ''}.")
     with Progress(games, "games", done) as progress:

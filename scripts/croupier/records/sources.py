@@ -65,7 +65,13 @@ def game_ids_of(tournament: TournamentStandings, *, running: bool = True) -> lis
     if tournament.bracket:
         games += tournament.bracket.set_aside
     ids = (str(game.game_id) for game in games if game.game_id and (running or game.status != "RUNNING"))
-    return list(dict.fromkeys(ids))
+    at_tables = (
+        str(game_id)
+        for table in tournament.tables or ()
+        for game_id in (*(game.game_id for game in table.games), *table.set_aside)
+        if game_id
+    )
+    return list(dict.fromkeys((*ids, *at_tables)))
 
 
 def game_on_server(source: str, server: str) -> ServedGame | None:

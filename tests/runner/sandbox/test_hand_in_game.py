@@ -266,3 +266,26 @@ def test_a_bot_runs_on_the_cores_of_the_thread_that_plays_it(sandbox, new_bot):
 def test_a_missing_library_is_to_be_handed_in_and_not_installed(referee, new_bot):
     reason = referee.play(new_bot("import no_such_library"), new_bot())[0].reason
     assert reason.endswith("put that library in the bot's folder.")
+
+
+HOARDER = """
+import threading, time
+from croupier import HoldemMove
+GAME = "holdem"
+hoard = b"x" * (%d << 20)
+for _ in range(40):
+    threading.Thread(target=time.sleep, args=[600], daemon=True).start()
+
+def move(view):
+    return HoldemMove(bet_size=view.call_size)
+"""
+
+
+@pytest.mark.slow
+def test_at_a_table_of_six_each_seat_has_limits_of_its_own(sandbox, new_folder):
+    """Any two together would pass the limits on memory and threads, and the last does so alone."""
+    folders = [new_folder({"bot.py": HOARDER % mb}) for mb in (280, 280, 280, 280, 280, 600)]
+    game, conduct = play(folders, sandbox.launch, "holdem")
+    assert [seat.fault is None for seat in conduct] == [True] * 5 + [False]
+    assert "512 MB of memory" in conduct[-1].fault.reason
+    assert (game.ending.reason, game.ending.ranks[-1]) == ("finished", 6)

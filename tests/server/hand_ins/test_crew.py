@@ -8,6 +8,7 @@ import pytest
 from croupier.server.hand_ins import crew, work
 from gamecore.arena.hand_ins.jobs import ContestGame, Due
 from gamecore.arena.hand_ins.versions import Check
+from gamecore.runner.limits import Limits
 from tests.support.clock import FakeClock
 
 GAMES = [ContestGame("cup", number, (0, 1)) for number in range(200)]
@@ -38,7 +39,13 @@ def scene(monkeypatch, tmp_path):
 
     monkeypatch.setattr(crew, "Worker", lambda *_, **__: Mock(call=call))
     scene.store, scene.run_for = SimpleNamespace(file_version=1), run_for
-    scene.crew = crew.Crew(Mock(start=started.append), scene.store, Mock(clock=clock), tmp_path, [None], Mock())
+    arena = Mock(clock=clock)
+    arena.versions.policy.limits = arena.tournaments.get().contest.limits = Limits()
+    scene.started = started
+    scene.crew_of = lambda cores: crew.Crew(
+        Mock(start=started.append), scene.store, arena, tmp_path, [None] * cores, Mock()
+    )
+    scene.crew = scene.crew_of(1)
     return scene
 
 
@@ -64,3 +71,19 @@ def test_a_check_from_another_process_goes_ahead_of_the_games(scene):
     scene.store.file_version += 1
     scene.run_for(1)
     assert scene.tried.index(check) == 11
+
+
+@pytest.mark.parametrize(
+    ("seats", "memory_mb", "cores", "at_once"),
+    [(6, 64_000, 8, 8), (6, 12_000, 8, 3), (3, 12_000, 8, 6), (6, 1000, 8, 1), (2, 1000, 8, 8)],
+)
+def test_only_as_many_tables_run_at_once_as_fit_in_memory(scene, monkeypatch, seats, memory_mb, cores, at_once):
+    monkeypatch.setattr(crew, "memory_for_bots_mb", lambda: memory_mb)
+    scene.due = [ContestGame("cup", number, tuple(range(seats))) for number in range(20)]
+    scene.crew = scene.crew_of(cores)
+    scene.crew.look()
+    scene.started.pop()()  # It finds out what is due.
+    scene.crew.look()
+    assert len(scene.started) == at_once
+    scene.run_for(10)
+    assert scene.due == []

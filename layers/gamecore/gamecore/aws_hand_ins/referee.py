@@ -20,8 +20,8 @@ from .messages import PROBE, job_of
 from .probe import objection_to
 from .runners import Runners
 
-# Whatever the host's limits are, two seats must fit in the referee's 900 s, and each bot on its runner.
-MAX_GAME_TIME_S = 300
+# Whatever the host's limits are, every seat must fit in the referee's 900 s, and each bot on its runner.
+MAX_GAME_TIME_S = 300  # For each of two seats.
 MAX_SCRATCH_MB = 1024
 RUNNERS_OWN_MB = 256
 STORING_MS = 20_000
@@ -63,13 +63,14 @@ class Referee:
                 raise ArenaFault(objection)
 
     def _play(self, tenants: Tenants, claim: Claim, order: Order) -> WholeGame:
-        limits = self._within_reach(order.limits)
+        share = 2 / len(order.sides)  # A larger table shares the time that two seats have.
+        limits = self._within_reach(order.limits, share)
         with ExitStack() as archives:
 
             def player_of(name: str, sha256: str) -> RemotePlayer:
                 archive = archives.enter_context(self.backend.files.open(sha256))
                 is_suspect = claim.unsteady.count(name) >= _BENEFITS_OF_THE_DOUBT
-                return RemotePlayer(name, archive, limits, tenants, is_suspect=is_suspect)
+                return RemotePlayer(name, archive, limits, tenants, is_suspect=is_suspect, share=share)
 
             played = play_whole_game(
                 order.game_id,
@@ -85,10 +86,10 @@ class Referee:
             name_the_limit(conduct, limits)
         return played
 
-    def _within_reach(self, limits: Limits) -> Limits:
+    def _within_reach(self, limits: Limits, share: float) -> Limits:
         return replace(
             limits,
             memory_mb=min(limits.memory_mb, self.runner_memory_mb - RUNNERS_OWN_MB),
             scratch_mb=min(limits.scratch_mb, MAX_SCRATCH_MB),
-            game_time_s=min(limits.game_time_s, MAX_GAME_TIME_S),
+            game_time_s=min(limits.game_time_s, round(share * MAX_GAME_TIME_S)),
         )

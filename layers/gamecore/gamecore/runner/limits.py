@@ -11,4 +11,4 @@ class Limits:
     memory_mb: int = 512
     scratch_mb: int = 64  # Its /tmp, which is empty at the start of each game.
     output_kb: int = 1024  # All that it prints.
-    game_time_s: int = 300  # All of a seat's moves together. Two seats fit in a Lambda's 900 s.
+    game_time_s: int = 300  # All of a seat's moves together. A stack lowers it to fit every seat in a Lambda's 900 s.

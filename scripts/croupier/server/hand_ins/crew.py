@@ -1,4 +1,4 @@
-"""What SQS and the referees do in the stack: running the checks and games that are due, one on each core."""
+"""What SQS and the referees do in the stack: running the checks and games that are due, one on each core at most."""
 
 import os
 from collections import deque
@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from gamecore.arena.arena import Arena
-from gamecore.arena.hand_ins.jobs import Job
+from gamecore.arena.hand_ins.jobs import ContestGame, Job
 from gamecore.arena.settings import NEVER
 
 from ..cached_store import CachedStore
 from ..tasks import Tasks
 from ..worker import NoAnswer, Worker
 from . import work
+from .room import memory_for_bots_mb
 
 FIRST_PAUSE_MS, LONGEST_PAUSE_MS = 1000, 120_000
 REST_AFTER_MS = 60_000
@@ -65,6 +66,7 @@ class Crew:
         self._on_fault, self._is_sandboxed, self._wants = on_fault, is_sandboxed, wants
         self._waiting: deque[Job] = deque()
         self._failed: dict[Job, _Backoff] = {}
+        self._mb_a_bot: dict[str | None, int] = {}  # By tournament, and None for a check.
         self._asking = _Backoff()
         self._ask_at = 0
         self._file_version: int | None = None
@@ -121,6 +123,7 @@ class Crew:
             self._report(None, "The arena could not find out which hand-ins are due.")
             return
         self._asking = _Backoff()
+        self._note_memory(jobs)
         wanted = (job for job in jobs if job not in running and self._wants(job))
         # Those that have failed go last, or a few that always fail would keep every referee pausing.
         self._waiting = deque(sorted(wanted, key=self._failures_of))
@@ -143,8 +146,26 @@ class Crew:
             if job in self._failed and now < self._failed[job].until:
                 self._ask_at = min(self._ask_at, self._failed[job].until)
             elif all(referee.job != job for referee in self._referees):
-                return job
+                if self._has_room_for(job):
+                    return job
+                self._waiting.appendleft(job)
+                break
         return None
+
+    def _note_memory(self, jobs: Sequence[Job]) -> None:
+        """Beforehand, as reading may let another task in, and handing out must not."""
+        for tournament_id in set(map(_tournament_of, jobs)):
+            contest = self._arena.tournaments.get(tournament_id).contest if tournament_id else None
+            limits = contest.limits if contest else self._arena.versions.policy.limits
+            self._mb_a_bot[tournament_id] = limits.memory_mb + limits.scratch_mb  # Scratch files are in memory too.
+
+    def _has_room_for(self, job: Job) -> bool:
+        """A pair runs on every core. A larger table runs beside other games only if all their bots' limits fit."""
+        running = [referee.job for referee in self._referees if referee.job]
+        if _bots_in(job) <= 2 or not running:
+            return True
+        needed_mb = sum(_bots_in(each) * self._mb_a_bot[_tournament_of(each)] for each in (*running, job))
+        return needed_mb <= memory_for_bots_mb()
 
     def _run(self, referee: _Referee, job: Job) -> None:
         try:
@@ -166,3 +187,11 @@ class Crew:
         self.faults_in_a_row += 1
         if not self._is_closed:
             self._on_fault(job, fault)
+
+
+def _tournament_of(job: Job) -> str | None:
+    return job.tournament_id if isinstance(job, ContestGame) else None
+
+
+def _bots_in(job: Job) -> int:
+    return len(job.teams) if isinstance(job, ContestGame) else 1

@@ -9,7 +9,7 @@ from gamecore.arena.accounts.invites import Invites
 from gamecore.arena.context import Context
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import Stored, create, overwrite
-from gamecore.arena.tournaments.formats import format_of
+from gamecore.arena.tournaments.formats import format_of, tables
 from gamecore.arena.tournaments.formats.base import NextGame
 from gamecore.arena.tournaments.ladders import round_result
 from gamecore.arena.tournaments.model import Contest, FrozenVersion, Round, Team, Tournament
@@ -133,12 +133,13 @@ class Contests:
         return None
 
     def started(self, before: Tournament, teams: Sequence[Team]) -> Tournament:
-        """With these teams and baselines, their versions and the limits fixed."""
+        """With these teams and baselines, their versions, the limits and any tables fixed."""
         assert before.contest
         ranked, baselines = [team for team in teams if not team.baseline], [team for team in teams if team.baseline]
         left_out = max(0, len(ranked) - before.places)
         contest = replace(before.contest, has_started=True, limits=self._versions.policy.limits, left_out=left_out)
-        return replace(before, teams=(*ranked[: before.places], *baselines), open_places=0, contest=contest)
+        after = replace(before, teams=(*ranked[: before.places], *baselines), open_places=0)
+        return replace(after, contest=replace(contest, tables=tables.drawn(after)) if after.has_tables else contest)
 
     def _start(self, stored: Stored[Tournament]) -> Stored[Tournament]:
         teams = self.line_up(stored.value, is_final=True) + self.baselines(stored.value, is_final=True)

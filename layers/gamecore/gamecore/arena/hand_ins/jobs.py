@@ -10,20 +10,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gamecore.arena.context import Context
 from gamecore.arena.lobby.capacity import Capacity
 from gamecore.arena.lobby.styles import Styles
-from gamecore.arena.play.effort import effort_of
 from gamecore.arena.play.game_store import GameStore
 from gamecore.arena.play.listings import list_as_ended
 from gamecore.arena.refusals import BadHandIn
 from gamecore.arena.storage import keys
 from gamecore.arena.storage.database import create
-from gamecore.arena.tournaments.chips import chips_won
-from gamecore.arena.tournaments.formats import format_of
+from gamecore.arena.tournaments.formats import format_of, tables
 from gamecore.arena.tournaments.formats.base import NextGame
-from gamecore.arena.tournaments.model import Fixture, Progress, Tournament
+from gamecore.arena.tournaments.model import STAND_IN, STAND_IN_BOT, Progress, Tournament
 from gamecore.arena.tournaments.seeds import game_seed, seed_place
 from gamecore.arena.tournaments.tournaments import Tournaments
 from gamecore.catalog import GAMES
-from gamecore.kit.outcome import points_of
 from gamecore.kit.style import Style
 from gamecore.referee.game import Game, Terms
 from gamecore.referee.house import PRACTISE
@@ -31,6 +28,7 @@ from gamecore.runner.limits import Limits
 from gamecore.store.base import Conflict, Unavailable
 
 from .contests import Contests
+from .fixtures import fixtures_of, scoring_teams
 from .logs import Logs
 from .versions import Check, DueCheck, Versions
 
@@ -44,7 +42,7 @@ _LOOK_AGAIN_MS = 10_000
 
 class ContestGame(NamedTuple):
     tournament_id: str
-    number: int  # Among its pairing's games.
+    number: int  # As in `NextGame`.
     teams: tuple[int, ...]  # By seat.
 
 
@@ -137,9 +135,9 @@ class Jobs:
         version, outputs = self._versions.get(*check), []
         style, bank_ms = (due.style, 0) if due.style else self._slowest_terms(version.game)
         limits = self._versions.policy.limits
-        sides = Side(version.bot_id, version.sha256), Side(PRACTISE, None)
+        sides = Side(version.bot_id, version.sha256), *[Side(PRACTISE, None)] * (style.seats - 1)
         reason = None
-        for seat in 0, 1:
+        for seat in 0, style.seats - 1:
             seed = self._context.entropy.randbytes(32).hex()
             order = self._order(sides[::-1] if seat else sides, style, seed, limits)._replace(time_bank_ms=bank_ms)
             try:
@@ -154,11 +152,17 @@ class Jobs:
         self._versions.conclude(check, reason, "".join(outputs)[-CHECK_OUTPUT_LENGTH:])
 
     def _slowest_terms(self, game: str) -> tuple[Style, int]:
-        """A style and a time bank. A bot that is in time for a tournament must not fail its check for being slow."""
-        terms = [(self._styles.get(GAMES[game].free_style), 0)]
-        tournaments = map(self._tournaments.get, self._contests.unended())
-        terms += ((each.style, each.time_bank_ms) for each in tournaments if each.style.game == game)
-        return max((style for style, _ in terms), key=lambda style: style.move_time_ms), max(ms for _, ms in terms)
+        """A style and a time bank. A bot that is in time for a tournament must not fail its check for being slow.
+
+        Nor for being written for a larger table, if no tournament is at a smaller one.
+        """
+        free = self._styles.get(GAMES[game].free_style)
+        tournaments = [each for each in map(self._tournaments.get, self._contests.unended()) if each.style.game == game]
+        styles = [free, *(each.style for each in tournaments)]
+        seats = min((each.style.seats for each in tournaments), default=free.seats)
+        slowest = max((style for style in styles if style.seats == seats), key=lambda style: style.move_time_ms)
+        bank_ms = max((each.time_bank_ms for each in tournaments), default=0)
+        return replace(slowest, move_time_ms=max(style.move_time_ms for style in styles)), bank_ms
 
     def _count_try(self, check: Check) -> DueCheck | None:
         stored = self._db.get(DueCheck, keys.due_check(*check))
@@ -169,12 +173,11 @@ class Jobs:
 
     def _play(self, job: ContestGame, play: Play) -> None:
         tournament = self._tournaments.get(job.tournament_id)
-        progress = [self._tournaments.progress(tournament.id, team).value for team in job.teams]
+        progress = self._tournaments.progress(tournament.id, scoring_teams(job.teams)[0]).value
         if not self._is_due(job, tournament, progress) or self._capacity.paused:
             return
         assert tournament.contest
-        teams = [tournament.teams[team] for team in job.teams]
-        sides = tuple(Side(team.bot_id or team.name, team.version and team.version.sha256) for team in teams)
+        sides = tuple(_side(tournament, team) for team in job.teams)
         seed = game_seed(self._contests.master_seed(tournament.id), job.teams, job.number)
         game, conduct = play(self._order(sides, tournament.style, seed, tournament.contest.limits, tournament))
         for seat, side in enumerate(sides):
@@ -191,21 +194,20 @@ class Jobs:
     def _store(self, job: ContestGame, game: Game) -> bool:
         """Whether its teams have now played all of their games. Raises Conflict."""
         # The progress first: a disqualification that comes too late to be read here has changed it.
-        stored = [self._tournaments.progress(job.tournament_id, team) for team in job.teams]
+        stored = {team: self._tournaments.progress(job.tournament_id, team) for team in scoring_teams(job.teams)}
         tournament = self._tournaments.get(job.tournament_id)
-        if not self._is_due(job, tournament, [each.value for each in stored]) or self._games.find(game.id):
+        if not self._is_due(job, tournament, next(iter(stored.values())).value) or self._games.find(game.id):
             return False
         assert game.ending
-        after = {}
-        for seat, (own, opponent) in enumerate(zip(stored, reversed(job.teams), strict=True)):
-            points, chips = points_of(game.ending.ranks, seat), chips_won(tournament, game.state, seat)
-            fixture = Fixture(opponent, job.number, game.id, points, effort_of(game, seat), chips=chips)
-            after[own.value.team] = replace(own.value, fixtures=(*own.value.fixtures, fixture))
+        after = {
+            team: replace(stored[team].value, fixtures=(*stored[team].value.fixtures, fixture))
+            for team, fixture in fixtures_of(tournament, job.number, job.teams, game).items()
+        }
         self._db.commit(
             [
                 create(keys.game(game.id), replace(game, settled=True)),
                 *list_as_ended(game, game.ending),
-                *(own.put(after[own.value.team]) for own in stored),
+                *(own.put(after[team]) for team, own in stored.items()),
             ]
         )
         self._context.count("HandInGamesPlayed")
@@ -213,12 +215,17 @@ class Jobs:
         def progress_of(team: int) -> Progress:
             return after.get(team) or self._tournaments.progress(tournament.id, team).value
 
-        return not any(format_of(tournament).opponents(tournament, team, progress_of) for team in job.teams)
+        return not any(format_of(tournament).opponents(tournament, team, progress_of) for team in stored)
 
-    def _is_due(self, job: ContestGame, tournament: Tournament, progress: Sequence[Progress]) -> bool:
-        played = any((each.opponent, each.number) == (job.teams[1], job.number) for each in progress[0].fixtures)
-        is_over = tournament.has_closed(self._context.clock.now()) or any(map(tournament.is_out, job.teams))
-        return not (played or is_over)
+    def _is_due(self, job: ContestGame, tournament: Tournament, progress: Progress) -> bool:
+        """`progress` is that of its first team that scores."""
+        if tournament.has_tables:
+            played = any((each.seating, each.number) == (job.teams, job.number) for each in progress.fixtures)
+            has_changed = tables.seating(tournament, job.number) != job.teams
+        else:
+            played = any((each.opponent, each.number) == (job.teams[1], job.number) for each in progress.fixtures)
+            has_changed = any(map(tournament.is_out, job.teams))
+        return not (played or has_changed or tournament.has_closed(self._context.clock.now()))
 
     def _order(
         self, sides: tuple[Side, ...], style: Style, seed: str, limits: Limits, tournament: Tournament | None = None
@@ -228,8 +235,15 @@ class Jobs:
         return Order(self._games.new_id(), sides, terms, style.game, rules, seed, bank_ms, limits)
 
 
+def _side(tournament: Tournament, number: int) -> Side:
+    if number == STAND_IN:
+        return Side(STAND_IN_BOT, None)
+    team = tournament.teams[number]
+    return Side(team.bot_id or team.name, team.version and team.version.sha256)
+
+
 def _one_for_each_seed(games: Sequence[NextGame]) -> list[NextGame]:
-    """Two copies of a bot that ran at once, in both seats of one seed, could signal their cards by their timing."""
+    """Two copies of a bot that ran at once, in two seats of one seed, could signal their cards by their timing."""
     first: dict[tuple[str, int], NextGame] = {}
     for game in games:
         first.setdefault(seed_place(game.teams, game.number), game)

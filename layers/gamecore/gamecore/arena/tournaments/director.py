@@ -177,7 +177,7 @@ class Director:
             if index >= len(stored.value.teams) or not _is_called(team := stored.value.teams[index], name):
                 raise BadTournament("That tournament has just started. Give the command again.")
             self._require_open_draw(stored.value)
-            others = self._tournaments.every_progress(stored.value) if team.is_house else []
+            others = self._tournaments.every_progress(stored.value) if team.baseline else []
             if progress.value.fixtures or any(game.opponent == index for each in others for game in each.fixtures):
                 raise BadTournament(f"{team.name} has started to play, so it can only be disqualified.")
             tournament = stored.value.with_team(index, replace(team, removed=True))
@@ -231,7 +231,9 @@ class Director:
             if game_id in stored.value.voided:
                 return
             writes = self._change(stored, replace(stored.value, voided=(*stored.value.voided, game_id)))
-            for progress in self._pairing.progress_by_seat(stored.value, game):
+            names = {seat.name for seat in game.seats}
+            for number in (number for number, team in enumerate(stored.value.teams) if team.bot_id in names):
+                progress = self._tournaments.progress(stored.value.id, number)
                 others = tuple(fixture for fixture in progress.value.fixtures if fixture.game_id != game_id)
                 writes.append(progress.put(replace(progress.value, fixtures=others)))
             # Read last, as the players keep changing it. One commit, or a voided game could run on and be rated.
@@ -309,7 +311,8 @@ class Director:
     def _as_contest(self, tournament: Tournament, hand_ins: HandIns) -> tuple[Tournament, list[Write]]:
         now, each = tournament.created_at, tournament.games_per_pairing
         if each % 2:
-            raise BadTournament(f"Each seed is played from both seats, so a pairing's games can't be {each}.")
+            seats = "every seat" if tournament.has_tables else "both seats"
+            raise BadTournament(f"Each seed is played from {seats}, so a pairing's games can't be {each}.")
         if hand_ins.every_ms is not None:
             if hand_ins.every_ms < SHORTEST_ROUND_MS:
                 raise BadTournament("A ladder's rounds are at least a minute apart.")
@@ -377,7 +380,8 @@ def _check_seats(style: Style, format_name: str, hand_ins: HandIns | None) -> No
     if style.seats > 2 and (format_name == KNOCKOUT or not hand_ins):
         kind = "A knock-out" if format_name == KNOCKOUT else "An online tournament"
         raise BadTournament(
-            f"{kind} takes 2 seats, and style {style.id} has {style.seats}. Only a round robin of hand-ins takes more."
+            f"{kind} takes 2 seats, and style {style.id} has {style.seats}. Only a round robin of hand-ins takes more. "
+            "Choose a style for two with --style."
         )
 
 

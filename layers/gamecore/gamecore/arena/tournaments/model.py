@@ -12,6 +12,8 @@ from gamecore.runner.limits import Limits
 TOURNAMENT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
 NO_CLOSE = 10**15
 KNOCKOUT = "knockout"
+STAND_IN = -1  # In place of a team's number, for a seat at a larger table that no team fills.
+STAND_IN_BOT = HOUSE_BOTS[-1]  # The stronger, as a reckless one would make the game a lottery.
 
 RankBy = Literal["points", "chips"]
 
@@ -40,6 +42,7 @@ class Contest:
     left_out: int = 0  # Users with a good version who found every place taken.
     ended_at: int | None = None
     master_seed: str | None = None  # Once it has ended. Until then it is an item apart, which no handler reads.
+    tables: tuple[tuple[int, ...], ...] = ()  # With more than two seats, their draw: each table's teams, by seat.
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,11 @@ class Tournament:
         return [number for number in self.entered if self.teams[number].baseline]
 
     @property
+    def has_tables(self) -> bool:
+        """Of more than two, in place of pairings."""
+        return self.style.seats > 2
+
+    @property
     def places(self) -> int:
         return len(self.ranked) + self.open_places
 
@@ -146,13 +154,14 @@ class Entry(NamedTuple):
 class Fixture(NamedTuple):
     """One of a pairing's games that has started, from one team's side."""
 
-    opponent: int
+    opponent: int  # At a larger table, whoever has the next seat.
     number: int
     game_id: int
-    points: float | None = None  # 1, 0.5 or 0, once it is settled.
+    points: float | None = None  # From 0 to 1, once it is settled.
     effort: Effort = "played"  # Likewise once it is settled.
     timed_out: bool = False
     chips: int | None = None  # Only if the tournament ranks by them.
+    seating: tuple[int, ...] = ()  # Only at a larger table: its teams, by seat.
 
 
 @dataclass(frozen=True)

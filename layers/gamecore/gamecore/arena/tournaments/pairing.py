@@ -18,7 +18,7 @@ from gamecore.store.base import Conflict, Put
 
 from . import availability
 from .chips import chips_won
-from .formats import format_of
+from .formats import FORMATS, format_of
 from .formats.base import ProgressOf
 from .model import Entry, Fixture, Progress, Team, Tournament
 from .tournaments import Tournaments
@@ -108,7 +108,7 @@ class Pairing:
         # The progress first: a disqualification that comes too late to be read here has changed it.
         both = self._tournaments.progress(*one), self._tournaments.progress(*other)
         tournament, teams = self._tournaments.get(one.tournament_id), (one.team, other.team)
-        game = format_of(tournament).next_game(tournament, teams, self._reader(tournament, *both))
+        game = FORMATS[tournament.format].next_game(tournament, teams, self._reader(tournament, *both))
         now = self._clock.now()
         if game is None or any(map(tournament.is_out, teams)) or tournament.has_closed(now):
             raise Conflict
@@ -121,7 +121,7 @@ class Pairing:
             writes.append(stored.put(replace(progress, fixtures=fixtures)))
         return Seating(game.teams.index(one.team), tournament.time_bank_ms, writes)
 
-    def progress_by_seat(self, tournament: Tournament, game: Game) -> list[Stored[Progress]]:
+    def _progress_by_seat(self, tournament: Tournament, game: Game) -> list[Stored[Progress]]:
         teams = {team.bot_id: index for index, team in enumerate(tournament.teams)}
         return [self._tournaments.progress(tournament.id, teams[seat.name]) for seat in game.seats]
 
@@ -131,7 +131,7 @@ class Pairing:
             return []
         moves, tournament = self._games.moves(game), self._tournaments.stored(game.terms.tournament_id).value
         writes = []
-        for seat, stored in enumerate(self.progress_by_seat(tournament, game)):
+        for seat, stored in enumerate(self._progress_by_seat(tournament, game)):
             if game.seats[seat].kind == "house":
                 continue
             points, effort = points_of(ending.ranks, seat), effort_of(game, seat)

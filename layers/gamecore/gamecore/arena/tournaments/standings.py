@@ -7,12 +7,13 @@ from typing import Literal, NamedTuple
 from .model import Tournament
 
 Status = Literal["unplayed", "running", "played", "awarded"]
+DECIMALS = 3  # Of a total of points, which at a larger table come in thirds and fifths.
 
 
 class Result(NamedTuple):
     """One of a pairing's games, from one team's side."""
 
-    opponent: int
+    opponent: int | None  # None at a table of several teams.
     status: Status
     game_id: int | None = None
     points: float | None = None

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from gamecore.arena.tournaments.formats import format_of
 from gamecore.arena.tournaments.model import KNOCKOUT, NO_CLOSE, Tournament
-from gamecore.arena.tournaments.standings import Standing, are_final
+from gamecore.arena.tournaments.standings import DECIMALS, Standing, are_final
 from gamecore.clock import timestamp
 from gamecore.kit.wire import PascalModel
 
 from .brackets import Bracket, bracket_of
 from .paging import Page, PagedLookup
 from .routes import Lookup
+from .tables import Table, tables_of
 
 if TYPE_CHECKING:
     from gamecore.arena.arena import Arena
@@ -49,6 +50,7 @@ class TournamentTerms(PascalModel):
     """ROUND_ROBIN or KNOCKOUT."""
     game: str
     game_style_id: int
+    seats: int
     rules: dict[str, Any]
     move_time: int
     """In milliseconds."""
@@ -57,7 +59,7 @@ class TournamentTerms(PascalModel):
     games_per_pairing: int
     rank_by: Literal["POINTS", "CHIPS"]
     walkover_chips: int | None
-    """What an awarded win counts for, if it ranks by chips."""
+    """If it ranks by chips, what an awarded win counts for. An awarded loss costs at least as much."""
     team_count: int
     """Without the baselines."""
     open_places: int
@@ -115,11 +117,14 @@ class TeamStanding(PascalModel):
     awarded_points: float
     """From games that were awarded, at the close or by a disqualification."""
     wins: int
+    """With more than two seats, the games in which it came first of the teams, alone."""
     draws: int
     losses: int
+    """Likewise, those in which it came last. Draws are all the others."""
     head_to_head: float
     sonneborn_berger: float
     games: list[PairingGame]
+    """With more than two seats, only those against baselines. Tables has them all."""
 
 
 class TournamentStandings(TournamentTerms):
@@ -130,6 +135,8 @@ class TournamentStandings(TournamentTerms):
     standings: list[TeamStanding]
     bracket: Bracket | None
     """Of a knock-out."""
+    tables: list[Table] | None
+    """Null unless it has more than two seats, and empty until the start."""
     ready: list[str] | None
     """Until the start: the teams whose bots are waiting, or for hand-ins, those that have a good version."""
 
@@ -150,6 +157,7 @@ def standings_of(arena: "Arena", tournament_id: str) -> TournamentStandings:
             "voided": tournament.voided,
             "standings": [_standing(tournament, row) for row in rows],
             "bracket": bracket_of(tournament, teams, now) if tournament.format == KNOCKOUT else None,
+            "tables": tables_of(tournament, teams, now) if tournament.has_tables else None,
             "ready": [team.name for team in arena.director.ready_teams(tournament)] if is_to_start else None,
         }
     )
@@ -163,6 +171,7 @@ def _terms(tournament: Tournament, now: int) -> dict[str, object]:
         "format": tournament.format.upper(),
         "game": style.game,
         "game_style_id": style.id,
+        "seats": style.seats,
         "rules": style.rules,
         "move_time": style.move_time_ms,
         "time_bank": tournament.time_bank_ms,
@@ -189,7 +198,8 @@ def _terms(tournament: Tournament, now: int) -> dict[str, object]:
 
 def _standing(tournament: Tournament, row: Standing) -> dict[str, object]:
     team = tournament.teams[row.team]
-    scores = Counter(result.points for result in row.results if not tournament.teams[result.opponent].baseline)
+    counted = (each for each in row.results if each.opponent is None or not tournament.teams[each.opponent].baseline)
+    scores = Counter(result.points for result in counted)
     return {
         "rank": row.rank,
         "number": row.team,
@@ -201,15 +211,16 @@ def _standing(tournament: Tournament, row: Standing) -> dict[str, object]:
         "baseline": team.baseline,
         "chips": row.chips,
         "points": row.points,
-        "played_points": row.points - row.awarded_points,
+        "played_points": round(row.points - row.awarded_points, DECIMALS),
         "awarded_points": row.awarded_points,
         "wins": scores[1],
-        "draws": scores[0.5],
+        "draws": scores.total() - scores[1] - scores[0] - scores[None],
         "losses": scores[0],
         "head_to_head": row.head_to_head,
         "sonneborn_berger": row.sonneborn_berger,
         "games": [
             {"Opponent": opponent, "Status": status.upper(), "GameId": game_id, "Points": points, "Chips": chips}
             for opponent, status, game_id, points, chips in row.results
+            if opponent is not None
         ],
     }

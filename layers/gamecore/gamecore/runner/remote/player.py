@@ -62,8 +62,14 @@ class Tenants:
 class RemotePlayer(Player):
     """After a setback it moves to a new tenant and shows the bot its game again, so no thought can carry over."""
 
-    def __init__(self, name: str, archive: IO[bytes], limits: Limits, tenants: Tenants, *, is_suspect: bool) -> None:
-        """A suspect has been Unsteady too often for it to be chance. If it is so again, that is its Fault."""
+    def __init__(
+        self, name: str, archive: IO[bytes], limits: Limits, tenants: Tenants, *, is_suspect: bool, share: float = 1
+    ) -> None:
+        """A suspect has been Unsteady too often for it to be chance. If it is so again, that is its Fault.
+
+        It has `share` of the usual times for loading, setbacks and finishing.
+        """
+        self._load_s, self._max_setback_s, self._finish_s = share * LOAD_TIME_S, share * MAX_SETBACK_S, share * FINISH_S
         self._name, self._archive, self._limits, self._tenants = name, archive, limits, tenants
         self._is_suspect = is_suspect
         self._tenant: str | None = None  # None unless it has been shown all of the history.
@@ -74,7 +80,7 @@ class RemotePlayer(Player):
         self._output: str | None = None
 
     def begin(self, luck: int) -> str | None:
-        reply = self._insist({"Begin": luck}, LOAD_TIME_S)
+        reply = self._insist({"Begin": luck}, self._load_s)
         game, self.reads_earlier = reply.get("Game"), reply.get("Earlier") is not False
         return game if isinstance(game, str) else None
 
@@ -87,7 +93,7 @@ class RemotePlayer(Player):
         return move
 
     def finish(self, line: bytes, seconds: float) -> None:
-        seconds = min(seconds, FINISH_S)
+        seconds = min(seconds, self._finish_s)
         self._take_leave({"Finish": line.decode(), "Seconds": seconds}, seconds)
 
     def release(self) -> str:
@@ -139,14 +145,14 @@ class RemotePlayer(Player):
     def _catch_up(self, tenant: str) -> str:
         """Its moves are not needed again. A fault now is not held against it, as it had none the first time."""
         for requests in _batches(self._history):
-            if "Fault" in self._timely(tenant, {"Again": requests}, MAX_SETBACK_S - self._setback_s):
+            if "Fault" in self._timely(tenant, {"Again": requests}, self._max_setback_s - self._setback_s):
                 raise NoAnswer
             self._spend(self._taken_s)
         return tenant
 
     def _spend(self, seconds: float) -> None:
         self._setback_s += seconds
-        if self._setbacks > MAX_SETBACKS or self._setback_s > MAX_SETBACK_S:
+        if self._setbacks > MAX_SETBACKS or self._setback_s > self._max_setback_s:
             if self._is_suspect:
                 raise Fault("crash", "It kept stopping the machine that it ran on, each time that the game was played.")
             raise Unsteady(self._name)
@@ -159,7 +165,8 @@ class RemotePlayer(Player):
                 self._archive.seek(0)
                 while piece := self._archive.read(PIECE_BYTES):
                     self._call(tenant, {"Piece": b64encode(piece).decode()}, _SET_UP_S)
-                reply = self._call(tenant, {"Unpack": self._name, "Limits": asdict(self._limits)}, _SET_UP_S)
+                unpack = {"Unpack": self._name, "Limits": asdict(self._limits), "LoadSeconds": self._load_s}
+                reply = self._call(tenant, unpack, _SET_UP_S)
                 self._transit_s = min(self._ping(tenant) for _ in range(_PINGS))
             except NoAnswer:
                 self._pause(failures)

@@ -50,8 +50,8 @@ class Runner:
             case {"Piece": piece}, _:
                 with self._zip.open("ab" if request["Step"] else "wb") as file:
                     file.write(b64decode(piece))
-            case {"Unpack": name, "Limits": limits}, _:
-                self._unpack(name, Limits(**limits))
+            case {"Unpack": name, "Limits": limits, "LoadSeconds": load_time_s}, _:
+                self._unpack(name, Limits(**limits), load_time_s)
             case {"Begin": luck}, Player() as player:
                 return {"Game": player.begin(luck), "Earlier": player.reads_earlier}
             case {"Ask": line, "Seconds": seconds}, Player() as player:
@@ -66,7 +66,7 @@ class Runner:
                 return {"Output": self.release()}
         return {}
 
-    def _unpack(self, name: str, limits: Limits) -> None:
+    def _unpack(self, name: str, limits: Limits, load_time_s: float) -> None:
         try:
             # The arena held the zip to the host's limits when it was handed in.
             unzip(self._zip, self._unpacked, UnzipLimits(MOST_BYTES, MOST_FILES), "The zip")
@@ -77,4 +77,4 @@ class Runner:
         for path in self._unpacked, *self._unpacked.rglob("*"):  # As on a laptop.
             path.chmod(path.stat().st_mode & ~_WRITABLE)
         launch = partial(launch_limited, limits=limits, scratch=self._scratch, unpacked=self._unpacked)
-        self._player = player_for(program, launch)
+        self._player = player_for(program, launch, load_time_s)

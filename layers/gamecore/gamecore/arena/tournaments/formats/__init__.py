@@ -2,11 +2,11 @@
 
 from gamecore.arena.tournaments.model import KNOCKOUT, Tournament
 
-from . import knockout, round_robin
-from .base import Format
+from . import knockout, round_robin, tables
+from .base import Format, PairedFormat
 
-FORMATS: dict[str, Format] = {"round_robin": round_robin, KNOCKOUT: knockout}
+FORMATS: dict[str, PairedFormat] = {"round_robin": round_robin, KNOCKOUT: knockout}
 
 
 def format_of(tournament: Tournament) -> Format:
-    return FORMATS[tournament.format]
+    return tables if tournament.has_tables else FORMATS[tournament.format]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gamecore.arena.tournaments.awards import awards
 from gamecore.arena.tournaments.chips import Prices, prices
 from gamecore.arena.tournaments.model import Progress, Tournament
-from gamecore.arena.tournaments.standings import Result, Standing, Status
+from gamecore.arena.tournaments.standings import DECIMALS, Result, Standing, Status
 
 from .base import NextGame, ProgressOf
 
@@ -102,23 +102,24 @@ def standings(tournament: Tournament, teams: Sequence[Progress], now: int) -> li
                 merit.chips if tournament.rank_by == "chips" else None,
             )
         )
-    return rows + [_baseline(tournament, baseline, against_baselines) for baseline in tournament.baselines]
+    return rows + [baseline_standing(tournament, baseline, against_baselines) for baseline in tournament.baselines]
 
 
 def _points(results: Sequence[Result], *, only_awarded: bool = False) -> float:
-    return sum(result.points or 0 for result in results if result.status == "awarded" or not only_awarded)
+    counted = (result for result in results if result.status == "awarded" or not only_awarded)
+    return round(sum(result.points or 0 for result in counted), DECIMALS)
 
 
 def _tie_breaks(results: Sequence[Result], total: float, totals: Mapping[int, float]) -> tuple[float, float]:
     head_to_head = sonneborn_berger = 0.0
     for opponent, _, _, points, _ in results:
-        if points:
+        if points and opponent is not None:
             head_to_head += points * (totals[opponent] == total)
             sonneborn_berger += points * totals[opponent]
     return head_to_head, sonneborn_berger
 
 
-def _baseline(tournament: Tournament, baseline: int, by_team: Mapping[int, Sequence[Result]]) -> Standing:
+def baseline_standing(tournament: Tournament, baseline: int, by_team: Mapping[int, Sequence[Result]]) -> Standing:
     """From the teams' side of its games, as it may keep no progress of its own."""
     is_out = tournament.is_out(baseline)
     results = tuple(
