@@ -301,10 +301,11 @@ def test_a_phone_shows_the_clock_the_table_and_the_buttons_together(open_page, s
     says(page, "Your move")
     for part in ".clock", ".felt", ".controls":
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    table_top = page.locator(".felt").bounding_box()["y"]
     button(page, "Resign").click()
     button(page, "Yes, resign").click()
-    for part in ".final", ".felt":
-        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator(".final")).to_be_in_viewport(ratio=1)
+    assert page.locator(".felt").bounding_box()["y"] == table_top, "with the clock and without it"
 
 
 def test_a_person_who_loses_an_all_in_is_shown_the_showdown_that_put_them_out(page, table):

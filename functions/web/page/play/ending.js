@@ -54,7 +54,7 @@ export async function seeItOut(stage, scene, { state, view }, signal) {
   // A seat that is knocked out has no rank yet: one that leaves later may come below it.
   const standing = state.Rank ? placeWords(state.Rank, scene.names.length, state.EndReason) : "You are out";
   fill(stage.extras);
-  if (scene.names.length > 2) stage.element.scrollIntoView(); // Resign is under a long list of moves.
+  if (scene.names.length > 2) scrollTo(0, 0); // Resign is under a long list of moves.
   if (isKnockedOut) knockedOutOf.set(state.GameId);
   if (isKnockedOut && view) {
     stage.draw(view, scene, true);
