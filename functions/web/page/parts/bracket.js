@@ -1,8 +1,8 @@
 // A knock-out's ties, in a column for each round.
 
 import { h, range } from "../lib/dom.js";
-import { score } from "../lib/words.js";
 import { keepingItsEnd } from "./names.js";
+import { scoreIn } from "./table-scores.js";
 
 const REMARKS = { DECIDERS: "after deciders", SEED: "won on seed", WALKOVER: "walkover" };
 
@@ -23,7 +23,7 @@ function side({ Team, Seed, FromTie, Points }, tie, tournament, isLinked) {
       { href: isLinked && `#/tournaments/${TournamentId}/${Team}`, title: team.Team, "aria-label": team.Team },
       keepingItsEnd(team.Team),
     ),
-    tie.Games.some((game) => game.Points) && h("b", score(tournament, Points)),
+    tie.Games.some((game) => game.Points) && h("b", scoreIn(tournament, Points)),
   );
 }
 

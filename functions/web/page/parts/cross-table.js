@@ -3,57 +3,69 @@
 import { h } from "../lib/dom.js";
 import { isolated, points, signed } from "../lib/words.js";
 import { keepingItsEnd } from "./names.js";
+import { asPercent, hasTables, meetingsOf, pointsIn, rounded } from "./table-scores.js";
 
 /** A team's games, by its opponent's number. */
 export const pairingsOf = (team) => Map.groupBy(team.Games, (game) => game.Opponent);
 
-export const howGamesAreAwarded = ({ HandIns }) => (HandIns ? AWARDS_FOR_HAND_INS : AWARDS_ONLINE);
+export function howGamesAreAwarded(tournament) {
+  if (hasTables(tournament)) return AWARDS_AT_TABLES;
+  return tournament.HandIns ? AWARDS_FOR_HAND_INS : AWARDS_ONLINE;
+}
 
+const AWARDS_AT_TABLES =
+  "A team that is disqualified, or had no good version at the start, loses as many games as the others play. A disqualified team's tables are played again, with the house standing in for no points. If the host closes it early, the unplayed games are shared.";
 const AWARDS_FOR_HAND_INS =
   "A team that is disqualified, or had no good version at the start, loses its games. If the host closes it early, the unplayed games are shared.";
 const AWARDS_ONLINE =
   "A game that is unplayed at the close is awarded by when each team was available to play: to one of them, half to each, or to neither. If neither came, neither scores. A disqualified team's games go to its opponents.";
 
 /** Why a team stands where it does among those on its points, or null if it is alone on them. */
-export function tieBreak(team, { Standings, Bracket }) {
+export function tieBreak(team, tournament) {
+  const { Standings, Bracket } = tournament;
   if (Bracket) return null; // Points decide no place in a knock-out.
   const isLevel = (other) => other.Points === team.Points && other.Chips === team.Chips;
   const level = Standings.filter((other) => isLevel(other) && !other.Disqualified && !other.Baseline);
   const at = level.indexOf(team);
   const other = level[at - 1] ?? level[at + 1];
   if (at < 0 || !other || !team.Points) return null;
-  const opening = `Level on ${points(team.Points)} with ${isolated(other.Team)}`;
+  const opening = `Level on ${pointsIn(tournament, team.Points)} with ${isolated(other.Team)}`;
   if (other.Rank === team.Rank) return `${opening}, and on both tie-breaks.`;
   const by =
     team.HeadToHead === other.HeadToHead
       ? `Sonneborn–Berger, ${team.SonnebornBerger} to ${other.SonnebornBerger}`
-      : `head to head${level.length > 2 ? ` among the ${level.length} level teams` : ""}, ${points(team.HeadToHead)} to ${points(other.HeadToHead)}`;
+      : `head to head${level.length > 2 ? ` among the ${level.length} level teams` : ""}, ${pointsIn(tournament, team.HeadToHead)} to ${pointsIn(tournament, other.HeadToHead)}`;
   return `${opening}, ${team.Rank < other.Rank ? "ahead" : "behind"} on ${by}.`;
 }
 
-function scoreOf(games) {
+/** Teams share unequal numbers of tables, so there it is a percentage. */
+function scoreOf(games, isShare) {
   const scored = games.filter((game) => game.Points !== null);
-  const total = scored.reduce((sum, game) => sum + game.Points, 0);
+  const total = rounded(scored.reduce((sum, game) => sum + game.Points, 0));
+  const share = asPercent(total / scored.length || 0);
   const has = (status) => games.some((game) => game.Status === status);
   const lead = scored.length > 0 && ["behind", "level", "ahead"][Math.sign(2 * total - scored.length) + 1];
   const chips = scored.some((game) => game.Chips !== null) && scored.reduce((sum, game) => sum + game.Chips, 0);
   const looks = [lead, has("RUNNING") && "running", has("AWARDED") && "awarded"].filter(Boolean);
   const awarded = games.filter((game) => game.Status === "AWARDED").length;
-  const words = `${total} from ${scored.length} of ${games.length} games${awarded ? `, ${awarded} of them awarded` : ""}`;
+  const words = `${isShare ? `${share}%` : total} from ${scored.length} of ${games.length} games${awarded ? `, ${awarded} of them awarded` : ""}`;
   return {
-    text: lead ? points(total) : "",
+    text: lead ? (isShare ? share : points(total)) : "",
     looks,
     words: chips === false ? words : `${words}; ${signed(chips)} chips`,
   };
 }
 
-function row(team, place, { TournamentId, Standings, HandIns, RankBy }, hasAwards) {
-  const pairings = pairingsOf(team);
+function row(team, place, tournament, hasAwards) {
+  const { TournamentId, Standings, HandIns, RankBy } = tournament;
+  const pairings = pairingsOf(
+    hasTables(tournament) ? { Games: [...team.Games, ...meetingsOf(team, tournament)] } : team,
+  );
   const address = `#/tournaments/${TournamentId}/${team.Number}`;
   const cell = (other) => {
     if (other === team) return h("td.cell.self", h("small", `#${place + 1}`));
-    if (!pairings.has(other.Number)) return h("td.cell.self"); // Two baselines.
-    const { text, looks, words } = scoreOf(pairings.get(other.Number));
+    if (!pairings.has(other.Number)) return h("td.cell.self"); // Two baselines, or one has no table.
+    const { text, looks, words } = scoreOf(pairings.get(other.Number), hasTables(tournament));
     const title = `${isolated(team.Team)} against ${isolated(other.Team)}: ${words}`;
     // The team's own link reaches the same games, without hundreds of tab stops.
     return h(
@@ -69,7 +81,7 @@ function row(team, place, { TournamentId, Standings, HandIns, RankBy }, hasAward
     { class: team.Disqualified && "disqualified" },
     h(
       "td.place",
-      { title: tieBreak(team, { Standings }) },
+      { title: tieBreak(team, tournament) },
       h("span.rank", { class: team.Points > 0 && `rank-${team.Rank}` }, team.Rank ?? "–"),
     ),
     h(
@@ -82,24 +94,28 @@ function row(team, place, { TournamentId, Standings, HandIns, RankBy }, hasAward
       ),
     ),
     RankBy === "CHIPS" && h("td.score", team.Chips === null ? "" : signed(team.Chips)),
-    h(RankBy === "CHIPS" ? "td.part" : "td.score", points(team.Points)),
-    hasAwards && [team.PlayedPoints, team.AwardedPoints].map((part) => h("td.part", points(part))),
+    h(RankBy === "CHIPS" ? "td.part" : "td.score", pointsIn(tournament, team.Points)),
+    hasAwards && [team.PlayedPoints, team.AwardedPoints].map((part) => h("td.part", pointsIn(tournament, part))),
     h("td.record", `${team.Wins}–${team.Draws}–${team.Losses}`),
     Standings.map(cell),
   );
 }
 
-function legend(howAwarded, hasBaselines) {
+function legend(tournament) {
+  const [ahead, level, holds] = hasTables(tournament)
+    ? ["75", "50", "the percentage of their games in which the row finished ahead of"]
+    : ["2", "1", "the row's points against"];
   const key = (looks, text, words, title) => h("span", { title }, h("span.cell", { class: looks }, text), words);
   return h(
     "p.legend",
-    h("span", "A cell has the row's points against the column's team, whose number is on the diagonal."),
-    key("ahead", "2", "ahead"),
-    key("level", "1", "level"),
+    h("span", `A cell has ${holds} the column's team, whose number is on the diagonal.`),
+    key("ahead", ahead, "ahead"),
+    key("level", level, "level"),
     key("behind", "0", "behind"),
-    key("running", "", "playing"),
-    key("level awarded", "1", "awarded, not played", howAwarded),
-    hasBaselines && h("span", "Games against a baseline count for no team's total."),
+    !hasTables(tournament) && key("running", "", "playing"),
+    key("level awarded", level, "awarded, not played", howGamesAreAwarded(tournament)),
+    tournament.Standings.some((team) => team.Baseline) &&
+      h("span", "Games against a baseline count for no team's total."),
   );
 }
 
@@ -114,7 +130,7 @@ export function crossTable(tournament) {
     chips,
     h("th.score", "Points"),
     parts,
-    h("th.record", "W–D–L"),
+    h("th.record", hasTables(tournament) ? "First–between–last" : "W–D–L"),
   ];
   const columns = teams.map((team, place) => h("th", { title: team.Team }, place + 1));
   const rows = teams.map((team, place) => row(team, place, tournament, hasAwards));
@@ -122,14 +138,17 @@ export function crossTable(tournament) {
   const longest = Math.max(...teams.map((team) => team.Team.length));
   const sizes = {
     "--teams": teams.length,
-    "--labels": Math.min(17, Math.max(12, 5 + 0.65 * longest)) + (hasAwards ? 22 : 13) + (chips ? 6 : 0),
+    "--labels":
+      Math.min(17, Math.max(12, 5 + 0.65 * longest)) +
+      (hasAwards ? 22 : 13) +
+      (chips ? 6 : 0) +
+      (hasTables(tournament) ? 5 : 0),
   };
-  const table = h("table.cross", sizes, h("thead", h("tr", head, columns)), h("tbody", rows));
-  return [
-    h("div.scroll", table),
-    legend(
-      howAwarded,
-      teams.some((team) => team.Baseline),
-    ),
-  ];
+  const table = h(
+    "table.cross",
+    { ...sizes, class: hasTables(tournament) && "shares" },
+    h("thead", h("tr", head, columns)),
+    h("tbody", rows),
+  );
+  return [h("div.scroll", table), legend(tournament)];
 }

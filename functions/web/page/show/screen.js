@@ -1,18 +1,16 @@
 // One slide of a tie, under its score so far.
 
 import { h } from "../lib/dom.js";
-import { score } from "../lib/words.js";
 import { totalsGraph } from "../parts/deals.js";
 import { keepingItsEnd } from "../parts/names.js";
 import { seatMark } from "../parts/pieces.js";
 import { logOf } from "../parts/stage.js";
+import { asPercent, hasTables, scoreIn } from "../parts/table-scores.js";
 import { scoreOf, teamOf } from "./ties.js";
-
-const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0, roundingMode: "halfEven" }); // Two add up to 100.
 
 function percent(chance) {
   if (chance > 0 && chance < 0.01) return "<1%";
-  return chance < 1 && chance > 0.99 ? ">99%" : `${WHOLE.format((100 * chance).toFixed(2))}%`;
+  return chance < 1 && chance > 0.99 ? ">99%" : `${asPercent(chance)}%`;
 }
 
 function oddsPanel({ Of, BySeat }, { names }) {
@@ -47,13 +45,19 @@ function table({ table: { game, view, scene, odds, graph, isSealed }, endsDeal }
 }
 
 function scoreboard(tournament, { tie, part, slide }) {
-  const soFar = scoreOf(tie.Games.slice(0, part + Boolean(slide.result))).map((each) => score(tournament, each));
-  const [left, right] = tie.Sides.map(({ Team }) => {
+  const soFar = scoreOf(tie.Games.slice(0, part + Boolean(slide.result)), tie.Sides).map((each) =>
+    scoreIn(tournament, each),
+  );
+  const names = tie.Sides.map(({ Team }) => {
     const name = teamOf(tournament, Team)?.Team ?? "Bye";
     const seat = slide.table?.scene.names.indexOf(name) ?? -1;
     return h("span", seat >= 0 && seatMark(seat), keepingItsEnd(name));
   });
-  return h("p.scoreboard", left, h("b", soFar.join(" : ")), right);
+  if (!hasTables(tournament)) return h("p.scoreboard", names[0], h("b", soFar.join(" : ")), names[1]);
+  return h(
+    "p.table-scores",
+    names.map((name, side) => h("span", name, h("b", soFar[side]))),
+  );
 }
 
 /** The picture and the words under it. */

@@ -1,7 +1,8 @@
 // A tie's slides. It has a part for each game, and then its verdict. A part has passages, of which the first is a card.
 
 import { Refusal } from "../lib/api.js";
-import { isolated, points, score } from "../lib/words.js";
+import { isolated, listed, points } from "../lib/words.js";
+import { hasTables, pointsIn, scoreIn } from "../parts/table-scores.js";
 import { highlightsOf } from "./highlights.js";
 import { scoreOf, teamOf } from "./ties.js";
 
@@ -21,14 +22,24 @@ function whyOut(tournament, { Team }) {
 /** Its games don't count, so the show goes straight to its verdict. */
 export const isWalkover = (tournament, tie) => tie.Sides.some((side) => whyOut(tournament, side));
 
-export function gameName({ GamesPerPairing }, index) {
+export function gameName(tournament, index) {
+  const { GamesPerPairing, Seats } = tournament;
+  if (hasTables(tournament)) return `Game ${index + 1} of ${Seats}`;
   if (index === 0 && GamesPerPairing === 1) return "Game 1";
   return index < GamesPerPairing ? `Game ${index + 1} of ${GamesPerPairing}` : `Decider ${index + 1 - GamesPerPairing}`;
 }
 
+function verdictAtTable(tournament, { Sides, Winner }) {
+  const bestFirst = Sides.toSorted((a, b) => b.Points - a.Points);
+  const scores = bestFirst.map(({ Team, Points }) => `${nameOf(tournament, Team)} ${scoreIn(tournament, Points)}`);
+  const card = Winner === null ? "First place at the table is shared" : `${nameOf(tournament, Winner)} wins the table`;
+  return { card, words: `${listed(scores)}.` };
+}
+
 function verdict(tournament, tie) {
-  const [high, low] = scoreOf(tie.Games).sort((a, b) => b - a);
-  const margin = `${score(tournament, high)} to ${score(tournament, low)}`;
+  if (hasTables(tournament)) return verdictAtTable(tournament, tie);
+  const [high, low] = scoreOf(tie.Games, tie.Sides).sort((a, b) => b - a);
+  const margin = `${scoreIn(tournament, high)} to ${scoreIn(tournament, low)}`;
   const reasons = tie.Sides.map((side) => whyOut(tournament, side)).filter(Boolean);
   const how = {
     DECIDERS: `${margin}, after deciders.`,
@@ -44,7 +55,9 @@ function verdict(tournament, tie) {
 /** A passage for a game that has only its points to show. */
 function pointsAlone(tournament, tie, index, words) {
   const { Points } = tie.Games[index];
-  const result = tie.Sides.map(({ Team }, side) => `${nameOf(tournament, Team)} ${points(Points[side])}`).join(", ");
+  const result = tie.Sides.map(
+    ({ Team }, side) => `${nameOf(tournament, Team)} ${pointsIn(tournament, Points[side])}`,
+  ).join(", ");
   return async () => [{ card: gameName(tournament, index), words, result }];
 }
 

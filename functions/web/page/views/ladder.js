@@ -5,28 +5,35 @@ import { h } from "../lib/dom.js";
 import { moment, points, signed } from "../lib/words.js";
 import { heading, pager } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
+import { decimal } from "../parts/table-scores.js";
 import { watched } from "../parts/watch.js";
 
 const EVERY_MS = 30_000;
 const ROUNDS_SHOWN = 14;
 
-function cell(placing) {
+function cell(placing, asPoints) {
   if (!placing) return h("td");
   const { Rank, Points, Chips, Version } = placing;
-  const score = Chips === null ? `${points(Points)} pt` : signed(Chips);
+  const score = Chips === null ? `${asPoints(Points)} pt` : signed(Chips);
   const detail = Version ? `${score} · v${Version}` : "no version";
   return h("td", h("span.rank", { class: Points > 0 && `rank-${Rank}` }, Rank), h("small", detail));
 }
 
 function history(rounds) {
   const teams = new Set(rounds.flatMap((round) => round.Placings.map((placing) => placing.Team)));
+  const areHalves = rounds.every((round) => round.Placings.every((placing) => placing.Points % 0.5 === 0));
   const column = ({ TournamentId, StartsAt }) =>
     h("th", h("a", { href: `#/tournaments/${TournamentId}` }, moment(StartsAt)));
   const row = (team) =>
     h(
       "tr",
       h("th", { scope: "row" }, h("bdi", team)),
-      rounds.map((round) => cell(round.Placings.find((placing) => placing.Team === team))),
+      rounds.map((round) =>
+        cell(
+          round.Placings.find((placing) => placing.Team === team),
+          areHalves ? points : decimal,
+        ),
+      ),
     );
   const head = h("thead", h("tr", h("th", "Team"), rounds.map(column)));
   return h("div.scroll", h("table.history", head, h("tbody", [...teams].map(row))));

@@ -3,11 +3,13 @@
 import { gameOf } from "../games/index.js";
 import { read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, moment, number, points, signed } from "../lib/words.js";
+import { count, moment, number, signed } from "../lib/words.js";
 import { bracket } from "../parts/bracket.js";
 import { crossTable, howGamesAreAwarded, pairingsOf, tieBreak } from "../parts/cross-table.js";
 import { botLink, emblem, heading, liveTag, pager } from "../parts/layout.js";
 import { empty } from "../parts/states.js";
+import { hasTables, pointsIn } from "../parts/table-scores.js";
+import { teamTables } from "../parts/team-tables.js";
 import { watched } from "../parts/watch.js";
 
 const LIST_EVERY_MS = 60_000;
@@ -21,6 +23,10 @@ const ladderLink = ({ HandIns }) =>
 
 const showLink = ({ TournamentId, Name }) =>
   h("a.button.small", { href: `#/show/${TournamentId}`, "aria-label": `The show of ${Name}` }, "Show");
+
+function gameAndSeats(tournament) {
+  return `${gameOf(tournament.Game).title}${hasTables(tournament) ? ` at tables of ${tournament.Seats}` : ""}`;
+}
 
 function closing(tournament) {
   const { HandIns, HasStarted, StartsAt, ClosesAt } = tournament;
@@ -40,8 +46,7 @@ function whoIsReady({ Ready }) {
 }
 
 function row(tournament) {
-  const { title } = gameOf(tournament.Game);
-  const detail = `${title} · ${isToStart(tournament) ? "hand-ins" : count(tournament.TeamCount, "team")} · ${closing(tournament)}`;
+  const detail = `${gameAndSeats(tournament)} · ${isToStart(tournament) ? "hand-ins" : count(tournament.TeamCount, "team")} · ${closing(tournament)}`;
   const link = h(
     "a.row",
     { href: `#/tournaments/${tournament.TournamentId}` },
@@ -84,7 +89,7 @@ function watchedTournament(id, signal, draw) {
 }
 
 function beforeTheStart(tournament) {
-  const facts = `${gameOf(tournament.Game).title} · ${closing(tournament)}`;
+  const facts = `${gameAndSeats(tournament)} · ${closing(tournament)}`;
   const handIn = h("a.button.primary", { href: `#/hand-in/${tournament.Game}` }, "Hand in a bot");
   return [
     heading(tournament.Name, ladderLink(tournament), h("span.progress", facts)),
@@ -105,14 +110,18 @@ function statusTag(tournament) {
 const voidedGames = ({ Voided }) =>
   Voided.length > 0 && [" · voided:", Voided.map((id) => [" ", h("a", { href: `#/games/${id}/end` }, `game ${id}`)])];
 
+function gamesSoFar({ Standings, Tables }) {
+  // A pairing's game is listed by both of its teams.
+  const [games, copies] = [(Tables ?? Standings).flatMap((each) => each.Games), Tables ? 1 : 2];
+  const scored = games.filter((game) => ["PLAYED", "AWARDED"].includes(game.Status));
+  return `${number(scored.length / copies)} of ${count(games.length / copies, "game")}`;
+}
+
 function standings(tournament) {
   if (isToStart(tournament)) return beforeTheStart(tournament);
-  // Each game is listed by both of its teams.
-  const games = tournament.Standings.flatMap((team) => team.Games);
-  const scored = games.filter((game) => game.Points !== null);
   const facts = [
-    gameOf(tournament.Game).title,
-    tournament.Bracket ? "knock-out" : `${number(scored.length / 2)} of ${count(games.length / 2, "game")}`,
+    gameAndSeats(tournament),
+    tournament.Bracket ? "knock-out" : gamesSoFar(tournament),
     isOpen(tournament) && tournament.OpenPlaces > 0 && count(tournament.OpenPlaces, "open place"),
     closing(tournament),
   ];
@@ -160,7 +169,12 @@ export function teamView({ root, signal }, id, teamNumber, opponentNumber) {
         h("span.grow", h("span", "against ", h("strong", h("bdi", other.Team)), other.Baseline && " (baseline)")),
         h("span.results", pairings.get(other.Number).map(gameChip)),
       );
-    const hasAwards = team.Games.some((game) => game.Status === "AWARDED");
+    const rows = hasTables(tournament)
+      ? teamTables(team, tournament, opponentNumber ? Number(opponentNumber) : undefined)
+      : tournament.Standings.filter(isAskedFor).map(pairing);
+    const points = (value) => pointsIn(tournament, value);
+    const isOut = hasTables(tournament) && (team.Disqualified || !team.BotId);
+    const hasAwards = isOut || team.AwardedPoints > 0 || team.Games.some((game) => game.Status === "AWARDED");
     const parts = hasAwards ? ` (${points(team.PlayedPoints)} played, ${points(team.AwardedPoints)} awarded)` : "";
     const tieBreaks = ` · head to head ${points(team.HeadToHead)} · Sonneborn–Berger ${team.SonnebornBerger}`;
     const rank = team.Baseline ? "baseline, unranked" : `rank ${team.Rank}`;
@@ -182,8 +196,10 @@ export function teamView({ root, signal }, id, teamNumber, opponentNumber) {
       h(
         "section.panel",
         tieBreak(team, tournament) && h("p.tie-break", tieBreak(team, tournament)),
-        tournament.Standings.filter(isAskedFor).map(pairing),
-        pairings.size === 0 && empty("It has no opponent yet."),
+        rows,
+        hasTables(tournament)
+          ? rows.length === 0 && empty("It is at no table.")
+          : pairings.size === 0 && empty("It has no opponent yet."),
         hasAwards && h("p.note", howGamesAreAwarded(tournament)),
       ),
     ];
