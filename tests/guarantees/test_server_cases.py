@@ -1,7 +1,7 @@
 """Faults that other game servers have shipped, each staged exactly."""
 
 from dataclasses import asdict
-from itertools import count, groupby, islice
+from itertools import count, groupby, islice, product
 from random import Random
 
 import pytest
@@ -20,6 +20,7 @@ from tests.support.world import World, event
 
 HOLDEM, BLACKJACK, FOUR_IN_A_ROW, LIARS_DICE = 21, 31, 41, 51  # Each stakes 10, and has 10 s for a move.
 LAST_INSTANT_MS = 10_250
+MORE_TABLES = [*product(["holdem"], range(3, 6)), *product(["liars_dice"], range(3, 7))]
 
 
 def spectate(world, game_id):
@@ -179,8 +180,9 @@ def running_games(trial, seat_counts):
 
 
 def seen_by_bot(world, start, steps, viewer):
-    world.arena.host.load_styles([Style(1, start.game, "Twins", 0, 0, 10_000, asdict(start.rules))])
-    players = world.match(1)
+    seats = len(getattr(start.view(0), "seats", range(2)))
+    world.arena.host.load_styles([Style(1, start.game, "Twins", 0, 0, 10_000, asdict(start.rules), seats)])
+    players = world.match(1, names=["ann", "bob", "cat", "dan", "eve", "fay"][:seats])
     game_id = world.timers.started[0][0]
     for step in steps:
         reply = players[step.seat].move(GAMES[start.game].wire.move.from_move(step.move).model_dump())
@@ -230,6 +232,8 @@ def without_seed_hash(reply):
         ("holdem", seen_by_bot, [2]),
         ("blackjack", seen_by_bot, [2]),
         ("liars_dice", seen_by_bot, [2]),
+        ("holdem", seen_by_bot, [6]),
+        *(pytest.param(name, seen_by_bot, [seats], marks=pytest.mark.slow) for name, seats in MORE_TABLES),
         ("liars_dice", seen_by_guest, range(3, 7)),
     ],
 )

@@ -22,6 +22,8 @@ def some_move(state, luck):
     if "CallSize" in state:
         if luck.random() < 0.1:
             return {"Fold": True}
+        if _is_large(state) and state["MinRaiseSize"] and luck.random() < 0.1:  # For side pots and knock-outs.
+            return {"BetSize": luck.randint(state["MinRaiseSize"], state["MaxBetSize"])}
         raises = state["MinRaiseSize"] and luck.random() < 0.15
         return {"BetSize": state["MinRaiseSize"] if raises else state["CallSize"]}
     if "PlayerCards" in state:
@@ -32,7 +34,7 @@ def some_move(state, luck):
         columns = state["LegalColumns"]
         return {"Column": columns[0 if state["Color"] == "cyan" and luck.random() < 0.7 else luck.randint(0, 1) * -1]}
     count = state["Bids"][-1]["BidCount"] if state["Bids"] else 0
-    if count and (count >= len(state["Dice"]) + state["OpponentDiceCount"] or luck.random() < 0.6):
+    if count and (count >= sum(seat["DiceCount"] for seat in state["Seats"]) or luck.random() < 0.6):
         return {"Challenge": True}
     return {"BidCount": count + 1, "BidDie": luck.randint(1, 6)}
 
@@ -43,7 +45,7 @@ def rivals(sim):
         style, at = sim.luck.choice([style for style in sim.styles if style.game == game]), sim.some_time()
         spread = sim.luck.choice((0, 0, 50, 1500))
         for account in sim.luck.choices(sim.accounts, k=sim.luck.choice((2, 2, 3))):
-            sim.clock.spawn(sit, sim, account, style.id, _some_filters(sim), after_ms=at + sim.luck.uniform(0, spread))
+            sim.clock.spawn(sit, sim, account, style.id, some_filters(sim), after_ms=at + sim.luck.uniform(0, spread))
 
 
 def self_play(sim):
@@ -68,7 +70,7 @@ def second_thoughts(sim):
         sim.cloud.pause(sim.luck.choice(((0, 100), (0, 100), (184_800, 185_100))))
         sim.clock.spawn(sit, sim, second, style.id, {"OpponentId": first.id})
         sim.cloud.pause((0, 200))
-        _cancel_or_play(sim, first, key)
+        cancel_or_play(sim, first, key)
 
     sim.clock.spawn(offer_and_regret, after_ms=at)
 
@@ -91,7 +93,7 @@ def sit(sim, account, style_id, filters):
     if reply["Result"] != "WAITING_FOR_GAME":
         play(sim, account, key, reply["GameState"])
     elif luck.random() < 0.6:  # The rest are left to expire.
-        _cancel_or_play(sim, account, key)
+        cancel_or_play(sim, account, key)
 
 
 def play(sim, account, key, state, dawdles=0):
@@ -113,6 +115,8 @@ def play(sim, account, key, state, dawdles=0):
         elif whim < 0.03:
             account.ask(cloud, "GetMyGames")
         elif not state["IsMover"]:
+            if _is_large(state) and whim > 0.9:  # It falls behind.
+                cloud.pause((0, 2500))
             state = ask("PollForGameState", MaximumWaitTime=2000)
         elif whim < 0.05:
             sim.clock.sleep(state["TimeLeftMs"] + luck.uniform(100, 300))  # To race the deadline.
@@ -124,9 +128,13 @@ def play(sim, account, key, state, dawdles=0):
             state = move(state)
 
 
-def _cancel_or_play(sim, account, key):
+def cancel_or_play(sim, account, key):
     play(sim, account, key, account.ask(sim.cloud, "CancelGameOffer", PlayerKey=key)["GameState"])
 
 
-def _some_filters(sim):
+def _is_large(state):
+    return len(state.get("Seats", ())) > 2
+
+
+def some_filters(sim):
     return sim.luck.choice(({}, {}, {}, {}, {"DontPlayAgainstSameBot": True}, {"DontPlayAgainstSameUser": True}))

@@ -1,9 +1,11 @@
 """A seat pays for its own time, and for no other."""
 
+from collections import Counter
 from datetime import datetime
 
 from gamecore.store.base import Unavailable
 from tests.simulation.invariants import GRACE_MS, Invariant, games_in
+from tests.simulation.table_invariants import note
 
 NOTING_MS = 100  # For a function to note an outage that it has met.
 
@@ -28,6 +30,32 @@ class NobodyTimesOutEarly(Invariant):
                 for seat in seats if reason == "timeout" else ():
                     deadline = self._deadlines.get((game.id, seat, len(game.moves_by_seat[seat]) + 1), 0)
                     assert self.sim.clock.now() > deadline + GRACE_MS, f"Game {game.id} timed a seat out early."
+
+
+class ATurnHasItsOwnClock(Invariant):
+    """Only a mover times out, and a whole move time begins with its turn, whoever moved or left to bring that."""
+
+    def __init__(self, sim):
+        super().__init__(sim)
+        self._turns = {}  # By game, for each mover's turn: the soonest that it can have begun.
+        self._forfeits = Counter()  # By game: how many have been checked.
+
+    def after_commit(self, changes):
+        for game in games_in(changes, self.ledger):
+            move_ms = game.item["terms"]["move_time_ms"]
+            for _, seats, reason in game.forfeits[self._forfeits[game.id] :]:
+                for seat in seats:
+                    on_turn = seat in game.left[seat].before.movers
+                    assert on_turn or reason != "timeout", f"Game {game.id} timed a seat out on another's turn."
+                    note(self.sim, game, f"{reason}_{'in' if on_turn else 'out_of'}_turn")
+            self._forfeits[game.id] = len(game.forfeits)
+            known = self._turns.pop(game.id, {})
+            self._turns[game.id] = turns = {}
+            for seat in game.states[-1].movers:
+                turn = seat, len(game.moves_by_seat[seat]), game.stage
+                turns[turn] = began = known.get(turn, self.ledger.call.arrived_at)
+                is_whole = _last_instant(game.item, seat) >= began + move_ms + GRACE_MS
+                assert is_whole, f"A seat of game {game.id} is on a clock that ran before its turn."
 
 
 class ATimelyMoveNeverTimesOut(Invariant):
@@ -61,10 +89,12 @@ class ALateMoveNeverCounts(Invariant):
     def after_commit(self, changes):
         call = self.ledger.call
         for before, after in _game_writes(changes):
-            moved = [played.seat for played in call.moves[:1] if _moves(after) > _moves(before)]
+            game = self.ledger.games[before["id"]]
+            first = game.moves[_moves(before) : _moves(before) + 1]
+            moved = [played.seat for played in first if game.kinds[played.seat] != "house"]
             late = [seat for seat in moved if call.arrived_at > _last_instant(before, seat)]
             if late or _without_clocks(before) == _without_clocks(after):
-                started = min(seat["since"] for seat in before["seats"])
+                started = min(before["seats"][seat]["since"] for seat in late or game.states[-1].movers)
                 assert self.sim.cloud.troubled_at + NOTING_MS >= started, (
                     f"A seat of game {before['id']} was given more time."
                 )

@@ -68,6 +68,7 @@ class Call:
     ended_at: float = inf
     failure: type | None = None  # Of the store or the timers, if it met one.
     moves: list = field(default_factory=list)  # The ledger's note of those that this call committed.
+    has_written: bool = False
 
     @property
     def met_outage(self):

@@ -8,6 +8,7 @@ from itertools import combinations
 from pydantic.alias_generators import to_pascal
 
 from gamecore.referee.wire import read_move
+from tests.simulation.seating import objection
 
 OPENING_BALANCE = 20_000
 GRACE_MS = 250
@@ -46,7 +47,7 @@ class BalancesAddUp(Invariant):
             for seat, name in enumerate(game.names):
                 if game.kinds[seat] == "bot" and not game.in_tournament:
                     style = self.sim.style(game.style_id)
-                    paid = {None: style.stake, seat: style.prize}.get(game.outcome.winner, 0) if game.settled else 0
+                    paid = _paid(style, game.outcome.ranks, seat) if game.settled else 0
                     due[name] += paid - style.stake
         for bot_id, balance in due.items():
             assert self._balance(bot_id) == balance, f"{bot_id} has {self._balance(bot_id)}, and should have {balance}."
@@ -107,7 +108,7 @@ class AnOfferEndsOnce(Invariant):
 
 
 class AgreeingOffersMeet(Invariant):
-    """Nobody is told to wait while an offer that agrees with theirs has been waiting all along, bar an outage."""
+    """Nobody is told to wait while offers that make a game with theirs have been waiting all along, bar an outage."""
 
     def __init__(self, sim):
         super().__init__(sim)
@@ -124,13 +125,18 @@ class AgreeingOffersMeet(Invariant):
         if not told_to_wait or call.met_outage:
             return
         key = reply.get("PlayerKey") or reply.get("id") or call.sent.get("PlayerKey") or call.sent["id"]
-        fresh = [offer for offer in self.ledger.items["queue"].values() if self._is_fresh(offer)]
-        for pair in combinations(fresh, 2):
-            own, other = pair if pair[0]["ticket_key"] == key else pair[::-1]
-            if own["ticket_key"] == key and _accepts(own, other) and _accepts(other, own):
-                theirs = self._queued[other["ticket_key"]]
-                came_later = theirs > self._queued[key] and theirs[1] >= call.arrived_at
-                assert came_later, f"Two offers that agree are both left waiting in style {own['style']['id']}."
+        # A tournament has rules of its own for who may meet.
+        queue = (offer for offer in self.ledger.items["queue"].values() if "entry" not in offer)
+        fresh = {offer["ticket_key"]: self.sim.style(offer["style"]["id"]) for offer in queue if self._is_fresh(offer)}
+        if style := fresh.pop(key, None):
+            queued = self._queued
+            came_later = {
+                other for other in fresh if queued[other] > queued[key] and queued[other][1] >= call.arrived_at
+            }
+            others = [other for other in fresh if fresh[other] == style and other not in came_later]
+            own, *others = (self.ledger.offer_of(each, self.sim.accounts) for each in (key, *others))
+            for table in combinations(others, style.seats - 1):
+                assert objection((own, *table), style), f"Offers that agree are all left waiting in style {style.id}."
 
     def _is_fresh(self, offer):
         return self.sim.clock.now() < offer["made_at"] + (BOT_PATIENCE_MS if "bot_id" in offer else GUEST_PATIENCE_MS)
@@ -208,7 +214,9 @@ class GamesEndAndSettleOnce(Invariant):
         for game in self.ledger.games.values():
             assert game.settled, f"Game {game.id} was never settled."
             ending = "drawn" if game.outcome.winner is None else game.item["ending"][1]
-            party = "self_play" if game.names[0] == game.names[1] != "(guest)" else "+".join(sorted(set(game.kinds)))
+            party = (
+                "self_play" if len(set(game.names)) == 1 and "bot" in game.kinds else "+".join(sorted(set(game.kinds)))
+            )
             self.sim.seen.update(["games", game.name, ending, party])
         assert not self.ledger.items["live"], "An ended game is still listed as live."
         assert not any(key.sort.startswith("game#") for key in self.ledger.items["open"]), (
@@ -250,7 +258,7 @@ class NothingLeaks(Invariant):
         assert any(map(matches, views)), f"{call.function} showed what seat {seat} of game {game.id} may not see."
 
     def _check_spectator(self, view):
-        hidden = view.get("Hands", []) in ([], [["XX", "XX"]] * 2) and view.get("Dice") is None
+        hidden = all(hand in ([], ["XX", "XX"]) for hand in view.get("Hands", [])) and view.get("Dice") is None
         assert hidden, "A spectator saw hidden cards or dice."
         self.sim.seen["watched"] += 1
 
@@ -291,12 +299,9 @@ def _deleted(change):
     return change.before and not change.after
 
 
-def _accepts(offer, other):
-    filters, bot_id = offer.get("filters", {}), other.get("bot_id")
-    return (
-        offer["style"] == other["style"]
-        and "entry" not in offer  # A tournament has rules of its own for who may meet.
-        and filters.get("opponent_id", bot_id) == bot_id
-        and not (filters.get("not_same_bot") and offer["bot_id"] == bot_id)
-        and not (filters.get("not_same_user") and offer["user_id"] == other.get("user_id"))
-    )
+def _paid(style, ranks, seat):
+    """Those who come first share the prize, and odd coins go to the earliest. If all do, the stakes go back."""
+    if set(ranks) == {1}:
+        return style.stake
+    place, sharing = ranks[:seat].count(1), ranks.count(1)
+    return len(range(place, style.prize, sharing)) if ranks[seat] == 1 else 0

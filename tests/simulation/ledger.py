@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gamecore.catalog import GAMES
 from gamecore.store.base import Key, Put
+from tests.simulation.seating import Sent
 
 
 class Change(NamedTuple):
@@ -25,6 +26,11 @@ class Played(NamedTuple):
     before: object  # The rules' state.
 
 
+class Leaving(NamedTuple):
+    reason: str
+    before: object  # The rules' state.
+
+
 class Replay:
     """One game. Its history only grows, so a write that loses or alters a move fails here."""
 
@@ -38,6 +44,10 @@ class Replay:
         self.kinds = [seat.get("kind", "bot") for seat in item["seats"]]
         self.states, self.moves, self.forfeits = [], [], []
         self.moves_by_seat = defaultdict(list)
+        self.left = {}  # By seat.
+        self.shown_down = {}  # By deal of Hold'em that ended in a showdown: the seats that had to show.
+        self._folded = defaultdict(set)  # By deal.
+        self._ended_deals = set()
         self._reach(kind.start(kind.rules_type(**fields["rules"]), self.seed, len(self.names)))
 
     @property
@@ -51,6 +61,16 @@ class Replay:
     @property
     def history(self):
         return [[played.seat, list(played.move)] for played in self.moves]
+
+    @property
+    def stage(self):
+        return self.stage_of(self.states[-1])
+
+    def stage_of(self, state):
+        """The number of the deal, or of the round of dice. None in any other game."""
+        if self.name == "liars_dice":
+            return state.round.number
+        return state.deal_number if self.name == "holdem" else None
 
     def points(self, seat):
         """None until the game is settled."""
@@ -70,6 +90,8 @@ class Replay:
             played = Played(self.id, seat, len(self.moves_by_seat[seat]) + 1, state.move_type(*move), ms, state)
             self.moves.append(played)
             self.moves_by_seat[seat].append(played)
+            if self.name == "holdem" and played.move.fold:
+                self._folded[state.deal_number].add(seat)
             self._reach(state.after(seat, played.move))
         self._forfeit(forfeits)
         winners = [tuple(item["ending"][0])] if "ending" in item else []
@@ -78,16 +100,28 @@ class Replay:
 
     def _forfeit(self, forfeits):
         for forfeit in forfeits[len(self.forfeits) :]:
-            after_moves, seats, _ = forfeit
+            after_moves, seats, reason = forfeit
             if after_moves == len(self.moves):
                 assert not self.outcome, f"Game {self.id} was forfeited after its end."
                 self.forfeits.append(forfeit)
+                self.left |= {seat: Leaving(reason, self.states[-1]) for seat in seats if seat not in self.left}
                 self._reach(self.states[-1].without(frozenset(seats)))
 
     def _reach(self, state):
         while state is not None:
             self.states.append(state)
+            if self.name == "holdem" and state.previous:
+                self._follow_deal(state.previous)
             state = state.resume()
+
+    def _follow_deal(self, deal):
+        """As soon as it has ended. Who shows is worked out from the moves, so that a folded hand is never excused."""
+        if deal.number not in self._ended_deals:
+            self._ended_deals.add(deal.number)
+            dealt_in = {seat for seat, stack in enumerate(deal.starting_stacks) if stack}
+            contenders = dealt_in - self._folded[deal.number] - self.left.keys()
+            if len(contenders) > 1:
+                self.shown_down[deal.number] = contenders
 
 
 class Ledger:
@@ -97,15 +131,20 @@ class Ledger:
         self.written_at = {}  # By key.
         self.items = defaultdict(dict)  # By kind, then by key.
         self.games = {}
+        self._requests = {}  # By ticket: the fields of the call that made it.
 
     def record(self, writes, call):
         self.commits, self.call, changes = self.commits + 1, call, []
+        if call:
+            call.has_written = True
         for write in writes:
             kind = write.key.partition.partition("#")[0]
             after = json.loads(zlib.decompress(write.data[1:], -15)) if isinstance(write, Put) else None
             changes.append(Change(kind, write.key, self.items[kind].pop(write.key, None), after))
             if after is not None:
                 self.items[kind][write.key], self.written_at[write.key] = after, self._clock.now()
+            if kind == "ticket":
+                self._requests.setdefault(after["key"], call.sent)
             if kind == "game" and write.key.sort == "game":
                 if after["id"] not in self.games:
                     self.games[after["id"]] = Replay(after)
@@ -148,6 +187,13 @@ class Ledger:
 
     def ticket(self, key):
         return self.items["ticket"].get((f"ticket#{key}", "ticket"))
+
+    def offer_of(self, key, accounts):
+        return Sent.of(self._requests[key], accounts)
+
+    def offers_in(self, game, accounts):
+        tickets = (ticket for ticket in self.items["ticket"].values() if ticket.get("place", [0])[0] == game.id)
+        return [self.offer_of(ticket["key"], accounts) for ticket in tickets]
 
     def seat_of(self, call):
         """The game and the seat that a call speaks for, in any protocol, or None."""

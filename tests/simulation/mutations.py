@@ -5,9 +5,10 @@ import re
 import pytest
 
 from tests.simulation.memory_store import MemoryStore
-from tests.simulation.simulation import CONTEST_EVERY, Failed, simulate
+from tests.simulation.simulation import CONTEST_EVERY, Failed, has_tables, simulate
 
-PLAIN_SEEDS = [seed for seed in range(90) if seed % CONTEST_EVERY]
+PLAIN_SEEDS = [seed for seed in range(180) if seed % CONTEST_EVERY and not has_tables(seed)]
+TABLE_SEEDS = list(filter(has_tables, range(180)))
 CONTEST_SEEDS = range(0, 200 * CONTEST_EVERY, CONTEST_EVERY)
 
 

@@ -1,12 +1,15 @@
 """What must hold for ratings and leaderboards, worked out from the offers, the games and openskill."""
 
 from collections import Counter
+from statistics import mean
 
 import pytest
 from openskill.models import PlackettLuce
 
-from tests.simulation.attendance import REAL_MOVES, effort
+from tests.simulation.attendance import REAL_MOVES
 from tests.simulation.invariants import Invariant, games_in, settled_in
+from tests.simulation.seating import is_rated
+from tests.simulation.table_invariants import note
 
 _RESULTS = ("wins", "draws", "losses")
 
@@ -17,7 +20,6 @@ class RatingsMoveOnce(Invariant):
     def __init__(self, sim):
         super().__init__(sim)
         self._model = PlackettLuce()
-        self._users = {account.id: account.user_key for account in sim.accounts}
         self._rated = set()  # Games.
         self._due = {}  # By bot and game: openskill's rating, and a count of results.
         self._moved = {}  # By rated game, for each bot that it moved: its ratings before and after, and its result.
@@ -25,11 +27,8 @@ class RatingsMoveOnce(Invariant):
 
     def after_commit(self, changes):
         for game in games_in(changes, self.ledger, new=True):
-            offers = [change.before for change in changes if change.kind == "queue"]
-            named = self.ledger.call.sent.get("OpponentId") or any(
-                "opponent_id" in o.get("filters", {}) for o in offers
-            )
-            if set(game.kinds) == {"bot"} and len({self._users[name] for name in game.names}) == 2 and not named:
+            offers = self.ledger.offers_in(game, self.sim.accounts)
+            if offers and is_rated(offers, self.sim.style(game.style_id)):
                 self._rated.add(game.id)
         settled = settled_in(changes, self.ledger)
         for game in settled:
@@ -72,17 +71,25 @@ class RatingsMoveOnce(Invariant):
         self.sim.seen["rating_ruled_on"] += 1
 
     def _rate(self, game):
+        """By the whole order of finish. A seat that left without playing loses to the others, who gain nothing."""
+        ranks, seats = game.outcome.ranks, range(len(game.names))
         before = [self._due.get((name, game.name)) or (self._model.rating(), Counter()) for name in game.names]
-        points = [game.points(seat) for seat in (0, 1)]
-        after = self._model.rate([[rating] for rating, _ in before], scores=points)
-        empty = any(_left_without_playing(game, seat) for seat in (0, 1))
-        for name, (old, results), [rating], taken in zip(game.names, before, after, points, strict=True):
-            if not (empty and taken):
-                due = self._model.rating(rating.mu, old.sigma if empty else rating.sigma)
-                result = _RESULTS[int(2 - 2 * taken)]
-                self._due[name, game.name] = due, results + Counter([result])
-                self._moved.setdefault(game.id, []).append((name, old, due, result))
-        self.sim.seen["left_without_playing" if empty else "rated"] += 1
+
+        def rated_among(seats):
+            teams, scores = [[before[seat][0]] for seat in seats], [-ranks[seat] for seat in seats]
+            after = self._model.rate(teams, scores=scores) if len(seats) > 1 else ()
+            return {seat: rating for seat, [rating] in zip(seats, after, strict=False)}
+
+        absent = [seat for seat in seats if _left_without_playing(game, seat)]
+        due = rated_among([seat for seat in seats if seat not in absent])
+        due |= {seat: self._model.rating(rated_among(seats)[seat].mu, before[seat][0].sigma) for seat in absent}
+        for seat, rating in () if absent and set(ranks) == {1} else due.items():
+            name, (old, results) = game.names[seat], before[seat]
+            result = "losses" if ranks[seat] > 1 else "wins" if ranks.count(1) == 1 else "draws"
+            self._due[name, game.name] = rating, results + Counter([result])
+            self._moved.setdefault(game.id, []).append((name, old, rating, result))
+        self.sim.seen["left_without_playing" if absent else "rated"] += 1
+        note(self.sim, game, "rated_without_a_leaver" if absent else "rated_in_full")
 
 
 class LeaderboardsListEachRatingOnce(Invariant):
@@ -100,20 +107,25 @@ class LeaderboardsListEachRatingOnce(Invariant):
 
 def _left_without_playing(game, seat):
     moves = len(game.moves_by_seat[seat])
-    return effort(game, seat) == "left" and moves < REAL_MOVES and not (moves and _had_lost(game, seat))
+    has_left = seat in game.left and game.left[seat].reason in ("timeout", "resigned")
+    return has_left and moves < REAL_MOVES and not (moves and _had_lost(game, seat))
 
 
 def _had_lost(game, seat):
-    state = game.states[-2]  # Before the forfeit.
+    """With at most half of what the others have: the most dice, or the mean of the chips that are still in play."""
+    state = game.left[seat].before
     if game.name == "four_in_a_row":
         return _is_beaten_within(4, state, seat)
-    own, other = (_holding(game.name, state.view(each)) for each in (seat, 1 - seat))
-    return own <= other / 2
+    if game.name == "holdem" and state.rules.reset_stacks:
+        return state.view(seat).bankroll <= -state.rules.stack
+    held = {each: _holding(game.name, state.view(each)) for each in range(len(game.names)) if not state.is_out(each)}
+    own = held.pop(seat)
+    return own <= (max if game.name == "liars_dice" else mean)(held.values()) / 2
 
 
 def _holding(name, view):
     if name == "holdem":
-        return view.player_stack + view.player_round_bet_total + view.pot_after_previous_round / 2
+        return view.player_stack + view.seats[view.seat].deal_bet_total
     return view.player_stack + view.player_bet if name == "blackjack" else len(view.dice)
 
 

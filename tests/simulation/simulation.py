@@ -2,6 +2,7 @@
 
 To cover something new, add to ACTORS a function that spawns its tasks, and to INVARIANTS what must hold for it.
 Every third seed holds a tournament, with CONTEST_ACTORS in place of ACTORS and CONTEST_INVARIANTS as well.
+The seed before each of those has more users, with TABLE_ACTORS and TABLE_INVARIANTS as well as the usual ones.
 Any seed can hold a knock-out instead, which has KNOCKOUT_INVARIANTS.
 """
 
@@ -20,6 +21,8 @@ from tests.simulation import (
     knockout_invariants,
     onlookers,
     rating_invariants,
+    table_invariants,
+    tables,
     tournament_invariants,
 )
 from tests.simulation.cloud import Cloud, Conditions
@@ -42,11 +45,22 @@ INVARIANTS = (
     invariants.MovesLandOnce,
     invariants.GamesEndAndSettleOnce,
     clock_invariants.NobodyTimesOutEarly,
+    clock_invariants.ATurnHasItsOwnClock,
     clock_invariants.ATimelyMoveNeverTimesOut,
     clock_invariants.ALateMoveNeverCounts,
     invariants.NothingLeaks,
     rating_invariants.RatingsMoveOnce,
     rating_invariants.LeaderboardsListEachRatingOnce,
+)
+TABLE_ACTORS = (tables.strangers, tables.crowd, tables.house_table, tables.second_thoughts, onlookers.spectator)
+TABLE_INVARIANTS = (
+    table_invariants.TablesSuitTheirOffers,
+    table_invariants.HiddenStaysHidden,
+    table_invariants.ChipsAddUp,
+    table_invariants.RanksAreFinal,
+    table_invariants.ShowdownsAreSeenOnce,
+    table_invariants.MoversHaveAllTheNews,
+    table_invariants.TheHousePlaysOn,
 )
 CONTEST_ACTORS = (contest.teams, contest.outsider, contest.host, contest.audience)
 CONTEST_INVARIANTS = (
@@ -102,10 +116,16 @@ style = [
     GAMES,
 )
 BOTS_BY_USER = (("ann", "ann2"), ("bob", "bob2"), ("cat",), ("dan",))
+TABLE_STYLES = parse_styles(tables.styles_file(), GAMES)
+MORE_BOTS_BY_USER = (("eve",), ("fay",), ("gus",))
+
+
+def has_tables(seed):
+    return (seed + 1) % CONTEST_EVERY == 0
 
 
 class Simulation:
-    styles = STYLES
+    styles, table_styles = STYLES, TABLE_STYLES
 
     def __init__(self, seed, knockout=False):
         self._is_knockout = knockout
@@ -113,11 +133,12 @@ class Simulation:
         self.cloud = Cloud(seed, Conditions(), settings)
         self.clock, self.luck, self.seen = self.cloud.clock, self.cloud.luck, self.cloud.seen
         self.ledger, self.cup, self._has_contest = Ledger(self.clock), None, seed % CONTEST_EVERY == 0
+        self._has_tables = has_tables(seed) and not knockout
         self.accounts, self.reported_balances, self._invariants = [], {}, []
         self.cloud.on_commit, self.cloud.on_call = self._after_commit, self._after_call
 
     def style(self, style_id):
-        return next(style for style in STYLES if style.id == style_id)
+        return next(style for style in STYLES + TABLE_STYLES if style.id == style_id)
 
     def some_time(self):
         """When a party arrives. Most overlap."""
@@ -127,16 +148,19 @@ class Simulation:
         calm = self.cloud.conditions
         self._phase(self._set_up)
         of_the_cup = KNOCKOUT_INVARIANTS if self._is_knockout else CONTEST_INVARIANTS if self.cup else ()
-        self._invariants = [invariant(self) for invariant in INVARIANTS + of_the_cup]
+        of_tables, at_tables = (TABLE_INVARIANTS, TABLE_ACTORS) if self._has_tables else ((), ())
+        self._invariants = [invariant(self) for invariant in of_tables + INVARIANTS + of_the_cup]
         faults = {fault: chance * self.luck.choice((0, 1, 1, 3)) for fault, chance in FAULTS.items()}
         self.cloud.conditions = replace(calm, failure=self.luck.choice((Outage, Unavailable)), **faults)
-        self._phase(lambda: [actor(self) for actor in (CONTEST_ACTORS if self.cup else ACTORS)])
+        self._phase(lambda: [actor(self) for actor in (CONTEST_ACTORS if self.cup else ACTORS + at_tables)])
         for invariant in self._invariants:
             invariant.at_rest()
         self.cloud.conditions = calm
         self._phase(self._ask_for_balances)
         if self.cup:
             self._phase(lambda: contest.read_standings(self))
+        if self._has_tables:
+            self._phase(lambda: tables.read_records(self))
         for invariant in self._invariants:
             invariant.at_end()
 
@@ -146,8 +170,8 @@ class Simulation:
 
     def _set_up(self):
         arena = self.cloud.new_arena()
-        arena.host.load_styles(STYLES)
-        for bot_ids in BOTS_BY_USER:
+        arena.host.load_styles(STYLES + TABLE_STYLES * self._has_tables)
+        for bot_ids in BOTS_BY_USER + MORE_BOTS_BY_USER * self._has_tables:
             user_key, team = None, f"Team {bot_ids[0]}"
             invite = arena.invites.make(team=team)
             for bot_id in bot_ids:

@@ -125,8 +125,8 @@ def test_it_fails_without_the_version_condition_on_ratings(monkeypatch):
 @pytest.mark.parametrize(
     "how_arranged",
     [
-        lambda one, other: "one_user" if one.user_id == other.user_id else None,
-        lambda one, other: "named_opponent" if one.filters.opponent_id or other.filters.opponent_id else None,
+        lambda offers: "one_user" if len({offer.user_id for offer in offers}) < len(offers) else None,
+        lambda offers: "named_opponent" if any(offer.filters.opponent_id for offer in offers) else None,
     ],
     ids=["named opponent", "same user"],
 )

@@ -60,7 +60,7 @@ def test_it_fails_without_the_version_condition(monkeypatch, items, complaint):
 
 def test_it_fails_without_the_second_look_at_the_queue(monkeypatch):
     monkeypatch.setattr(Lobby, "_after_offer", lambda lobby, ticket, *_: ticket)
-    assert_some_seed_fails("both left waiting")
+    assert_some_seed_fails("all left waiting")
 
 
 def test_it_fails_if_move_numbers_are_ignored(monkeypatch):

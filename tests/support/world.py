@@ -98,10 +98,10 @@ class World:
         self.arena.host.load_styles(parse_styles(toml.encode(), GAMES))
 
     def match(self, style_id, names=("ann", "bob")):
-        """Two new bots in a game, by seat. Each has seen its first state."""
+        """New bots in a game, by seat. Each has seen its first state."""
         players = [self.register(name).offer(style_id) for name in names]
         game = self.arena.games.get(players[0].poll()["GameState"]["GameId"]).value
-        return sorted(players, key=lambda player: player.bot.id != game.seats[0].name)
+        return sorted(players, key=lambda player: [seat.name for seat in game.seats].index(player.bot.id))
 
 
 @dataclass
