@@ -9,7 +9,8 @@ from croupier.bots.driver import Driver
 from croupier.text import counted
 from dev.local_bots import load_local
 from gamecore.catalog import GAMES
-from gamecore.kit.game_wire import GameState
+from gamecore.kit.game_wire import GameState, TableState
+from gamecore.referee.house import PRACTISE
 
 from .bots import Bot, Pair
 from .checks import BUSY_PATIENCE_S, Failed, Skipped, attempts, expect
@@ -65,11 +66,32 @@ class BotApi:
         moves = counted(sum(view.move_number - 1 for view in views), "move")
         return f"Game {views[0].game_id}, in style {style['GameStyleId']}, took {moves} and was settled."
 
+    def play_at_a_table(self) -> str:
+        """With the house in the other seats, as the pair's offers could be seated with strangers'."""
+        bot, game = self._pair.bots[0], "liars_dice"
+        styles = [style for style in bot.styles(game, larger=True) if not style["Stake"]]
+        if not styles:
+            raise Skipped("It needs a free style of Liar's Dice for three or more.")
+        style = min(
+            styles, key=lambda style: (style["MoveTime"] < _ROOMY_MOVE_TIME_MS, style["Parameter1"] * style["Seats"])
+        )
+        try:
+            seat = Seat(bot, bot.offer(style, PRACTISE, "SUCCESS", "WAITING_FOR_GAME"), game)
+            [view] = _play_out([seat], [Driver(load_local(GAMES[game].file("starter.py")))])
+        finally:
+            self._pair.leave_games()
+        assert isinstance(view, TableState)
+        expect("The number of Seats", len(view.seats), style["Seats"])
+        self.ended.append((bot, view))
+        return (
+            f"Game {view.game_id}, in style {style['GameStyleId']}, ended with Rank {view.rank} of {len(view.seats)}."
+        )
+
     def cancel(self) -> str:
         (bot, other), style = self._pair.bots, self._short_style("four_in_a_row")
         balance = bot.balance()
         try:
-            key = bot.offer(style, other, "WAITING_FOR_GAME")
+            key = bot.offer(style, other.id, "WAITING_FOR_GAME")
             if key not in [entry["PlayerKey"] for entry in bot.call("GetMyGames")["Games"]]:
                 raise Failed("GetMyGames does not list a waiting offer.")
             expect("The balance after CancelGameOffer", bot.call("CancelGameOffer", PlayerKey=key)["Balance"], balance)
@@ -117,8 +139,8 @@ class BotApi:
         """The seats, and the balances from before the stakes were taken."""
         (first, second), balances = self._pair.bots, self._balances()
         try:
-            waiting = Seat(first, first.offer(style, second, "WAITING_FOR_GAME"), game)
-            yield [waiting, Seat(second, second.offer(style, first, "SUCCESS", "WAITING_FOR_GAME"), game)], balances
+            waiting = Seat(first, first.offer(style, second.id, "WAITING_FOR_GAME"), game)
+            yield [waiting, Seat(second, second.offer(style, first.id, "SUCCESS", "WAITING_FOR_GAME"), game)], balances
         finally:
             self._pair.leave_games()
 
@@ -152,11 +174,11 @@ class BotApi:
 def _play_out(seats: Sequence[Seat], drivers: Sequence[Driver]) -> list[GameState]:
     """Each seat's final state."""
     views = [seat.poll() for seat in seats]
-    expect("The second seat's GameId", views[1].game_id, views[0].game_id)
+    expect("The last seat's GameId", views[-1].game_id, views[0].game_id)
     for turn in range(_MOST_TURNS):
         if all(view.game_status != "RUNNING" for view in views):
             return views
-        index = turn % 2
+        index = turn % len(seats)
         view = views[index] if views[index].is_mover else seats[index].poll()
         while view.is_mover:
             view = seats[index].move(view, drivers[index])

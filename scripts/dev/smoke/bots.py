@@ -1,4 +1,4 @@
-"""Two bots of one user. They offer games only to each other, so they take nobody's opponent and are never rated."""
+"""Two bots of one user. They play only each other and the house, so they take nobody's opponent and are unrated."""
 
 from contextlib import suppress
 from secrets import token_hex
@@ -22,13 +22,15 @@ class Bot:
         """Fails unless the Result is one of these, or SUCCESS if none is given."""
         return _call(self._deployment, name, *results, **self._login, **fields)
 
-    def offer(self, style: Reply, opponent: "Bot", *results: str) -> str:
-        terms = {"GameStyleId": style["GameStyleId"], "OpponentId": opponent.id, "RequestId": str(uuid4())}
+    def offer(self, style: Reply, opponent_id: str, *results: str) -> str:
+        terms = {"GameStyleId": style["GameStyleId"], "OpponentId": opponent_id, "RequestId": str(uuid4())}
         self.player_keys.append(self.call("OfferGame", *results, MaximumWaitTime=0, **terms)["PlayerKey"])
         return self.player_keys[-1]
 
-    def styles(self, game: str) -> list[Reply]:
-        return list(self.call("GetListOfGameStyles", GameTypeId=GAMES[game].type_id)["GameStyles"])
+    def styles(self, game: str, *, larger: bool = False) -> list[Reply]:
+        """Those for two or, if `larger`, for more. A host's own game may list both under one type."""
+        listed = self.call("GetListOfGameStyles", GameTypeId=GAMES[game].type_ids[-1 if larger else 0])["GameStyles"]
+        return [style for style in listed if (style["Seats"] > 2) == larger]
 
     def balance(self) -> int:
         balance: int = self.call("GetListOfGameStyles", GameTypeId=GAMES["holdem"].type_id)["Balance"]

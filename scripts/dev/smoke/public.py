@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from croupier.records.fetching import fetch_record
 from croupier.records.verifying import verify_record
 from croupier.text import counted
-from gamecore.kit.game_wire import GameState
+from gamecore.kit.game_wire import GameState, TableState
 from gamecore.protocols.public.lists import GamesPage
 
 from .bots import Bot
@@ -45,6 +45,10 @@ def records(deployment: Deployment, ended: Sequence[tuple[Bot, GameState]]) -> s
     for bot, view in ended:
         record = verify_record(fetch_record(deployment.http, deployment.url, view.game_id))
         expect(f"The SeedHash in game {view.game_id}'s record", record.seed_hash, view.seed_hash)
+        if isinstance(view, TableState):
+            expect(f"The rank in game {view.game_id}'s record", record.ranks and record.ranks[view.seat], view.rank)
+            if len(view.seats) > 2:  # A loser's opponent need not be the winner.
+                continue
         winner = None if record.winner is None else record.players[record.winner]
         wanted = {"WON": bot.id, "LOST": view.opponent_id}.get(view.game_status)
         expect(f"The winner in game {view.game_id}'s record", winner, wanted)

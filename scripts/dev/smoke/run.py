@@ -38,6 +38,7 @@ def _check_all(report: Report, deployment: Deployment, invite: str | None) -> No
         report.check("Sign-up", partial(pair.sign_up, invite))
         for game, spec in GAMES.items():
             report.check(f"{spec.title} at /Api", partial(bot_api.play, game))
+        report.check("A larger table", bot_api.play_at_a_table)
         report.check("Cancelling", bot_api.cancel)
         report.check("Resigning", bot_api.resign)
         report.check("Records", partial(public.records, deployment, bot_api.ended))

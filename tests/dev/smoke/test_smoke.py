@@ -25,6 +25,7 @@ SHORT_STYLES = "".join(
         (4, "liars_dice", 10_000, "dice_per_player = 1"),
     ]
 )
+SHORT_STYLES += '[[style]]\nid = 6\ngame = "liars_dice"\nseats = 3\nrules = { dice_per_player = 1 }\n'
 
 
 class Outcome:
@@ -82,7 +83,7 @@ def sign_up(server, name):
 
 
 def assert_nothing_is_left_open(server, login):
-    for game_type in (3, 6, 101, 102):
+    for game_type in (3, 6, 101, 102, 103, 104):
         styles = server.call("GetListOfGameStyles", GameTypeId=game_type, **login)["GameStyles"]
         assert {(style["Playing"], style["Waiting"]) for style in styles} == {(0, 0)}
 
@@ -90,7 +91,7 @@ def assert_nothing_is_left_open(server, login):
 def test_a_good_server_passes_every_check(run, server):
     outcome = run(server.url)
 
-    assert (outcome.passed, outcome.failed, outcome.skipped, len(outcome.ok)) == (True, {}, {}, 15)
+    assert (outcome.passed, outcome.failed, outcome.skipped, len(outcome.ok)) == (True, {}, {}, 16)
     assert_nothing_is_left_open(server, sign_up(server, "onlooker"))
 
 
@@ -167,7 +168,8 @@ def test_a_stranger_who_arrives_between_the_guests_wins_at_once(run, server, int
     [
         (
             "/Api/MakeMove",
-            {f"{game} at /Api" for game in ("Texas Hold'em", "Duplicate Blackjack", "Four in a Row", "Liar's Dice")},
+            {f"{game} at /Api" for game in ("Texas Hold'em", "Duplicate Blackjack", "Four in a Row", "Liar's Dice")}
+            | {"A larger table"},
         ),
         ("/Api/UpdateBot", {"Retiring"}),
         ("/api/place_token", {"Four in a Row at /api"}),
@@ -206,6 +208,19 @@ def test_a_wrong_answer_fails(run, start_server, intercept, path, changes, check
 
 
 @slow
+def test_a_rank_that_is_not_the_records_fails(run, server, intercept):
+    def with_another_rank(send):
+        reply = send().json()
+        if len((reply.get("GameState") or {}).get("Seats", ())) > 2 and reply["GameState"]["Rank"]:
+            reply["GameState"]["Rank"] += 1
+        return httpx.Response(200, json=reply)
+
+    intercept("/Api/(MakeMove|PollForGameState)", with_another_rank)
+
+    assert run(server.url).failed["Records"].startswith("The rank in game")
+
+
+@slow
 def test_a_game_that_the_timer_has_not_ended_fails(run, server, monkeypatch):
     """The check gives up at once, on a style with 10 s a move."""
     monkeypatch.setattr(bot_api, "TIMER_PATIENCE_S", 0)
@@ -236,5 +251,5 @@ def test_the_script_sets_itself_up_and_passes_with_the_default_styles(start_serv
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
 
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.endswith("15 passed, 0 failed, 1 skipped.\n")
+    assert done.stdout.endswith("16 passed, 0 failed, 1 skipped.\n")
     assert "Setting up" in done.stderr
