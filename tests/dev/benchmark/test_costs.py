@@ -3,6 +3,7 @@
 import pytest
 
 from dev.benchmark import costs
+from dev.benchmark.costs.item_size import table_bytes
 from dev.benchmark.costs.prices import Usage, dollars
 from dev.benchmark.costs.stack import new_stack
 from dev.benchmark.costs.timer import MeteredTimer
@@ -95,6 +96,17 @@ def test_a_timer_takes_three_transitions_a_check_and_three_more():
     assert (checked_at, usage) == ([60_000, 150_000], Usage(transitions=9))
 
 
+def test_a_six_seat_move_is_at_most_two_write_units(stack):
+    """Over one unit, or these deals were not the wars that they should be."""
+    assert 1024 < table_bytes(stack, 24, seats=6, deals=2) <= 2048
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("house", [False, True])
+def test_so_is_a_move_with_the_most_dice(stack, house):
+    assert table_bytes(stack, 54, seats=6, dice_per_player=6, house=house) <= 2048
+
+
 @pytest.mark.slow
 def test_a_tiny_pass_adds_up():
     figures = costs.measure(tiny=True)
@@ -104,5 +116,6 @@ def test_a_tiny_pass_adds_up():
     assert figures["dollars_per_million_moves_thinking_a_second"] > figures["dollars_per_million_moves"]
     assert figures["dollars_for_an_idle_month"] == pytest.approx(4 * 0.10)
     assert figures["write_units_per_move"] == 1
+    assert figures["dollars_per_million_six_seat_moves"] > figures["dollars_per_million_moves"]
     assert figures["hand_in_contest_new_machines_dollars"] == pytest.approx(6 * 2 * 1769 / 1024 * 0.000167)
     assert min(figure for name, figure in figures.items() if name.startswith("hand_in_contest_")) > 0

@@ -7,6 +7,7 @@ from croupier.bots.loading import BotFile
 from croupier.client.api import Api
 from dev.local_bots import load_local
 from gamecore.arena.context import DAY_MS
+from gamecore.catalog import GAMES
 from gamecore.games.holdem import rival as holdem_rival
 from gamecore.games.holdem import starter as holdem
 from gamecore.kit.game_wire import GameState
@@ -16,6 +17,7 @@ from .prices import Billed, Usage
 from .stack import Stack
 
 STYLE_ID = 20
+SIX_SEAT_STYLE_ID = 24
 TEAMS = 30
 FORTNIGHT_MS = 14 * DAY_MS
 
@@ -36,9 +38,9 @@ class Played:
         return self.total / self.moves * 1e6
 
 
-def shorten_games(stack: Stack, deals: int) -> None:
+def shorten_games(stack: Stack, deals: int, style_id: int = STYLE_ID) -> None:
     def shorten() -> None:
-        style = stack.arena.styles.get(STYLE_ID)
+        style = stack.arena.styles.get(style_id)
         stack.arena.host.load_styles([replace(style, rules={**style.rules, "deals": deals})])
 
     stack.run(shorten)
@@ -58,20 +60,21 @@ def open_contest(stack: Stack, bots: list[Api], places: int) -> Terms:
     return {"TournamentId": name}
 
 
-def play(stack: Stack, client: Client, thinking_ms: int, *, in_contest: bool = False) -> Played:
-    """The starter bot against the demo's rival."""
-    bots = stack.sign_up([f"team-{number}" for number in range(TEAMS if in_contest else 2)])
-    terms = open_contest(stack, bots, TEAMS) if in_contest else {"GameStyleId": STYLE_ID}
-    move_times: list[int] = []
-    stack.run(lambda: move_times.append(stack.arena.styles.get(STYLE_ID).move_time_ms))
+def play(
+    stack: Stack, client: Client, thinking_ms: int, *, in_contest: bool = False, style_id: int = STYLE_ID
+) -> Played:
+    """The starter bot against the demo's rival, in alternate seats of a larger table."""
+    style = GAMES["holdem"].styles[style_id]
+    bots = stack.sign_up([f"team-{number}" for number in range(TEAMS if in_contest else style.seats)])
+    terms = open_contest(stack, bots, TEAMS) if in_contest else {"GameStyleId": style_id}
     endings: list[GameState] = []
     times = [stack.clock.now()]
 
     def take_seat(api: Api, file: BotFile) -> None:
-        endings.append(client(api, Thinker(file, stack.clock, thinking_ms), terms, move_times[0]))
+        endings.append(client(api, Thinker(file, stack.clock, thinking_ms), terms, style.move_time_ms))
         times.append(stack.clock.now())
 
-    files = [load_local(str(module.__file__)) for module in (holdem, holdem_rival)]
+    files = [load_local(str(module.__file__)) for module in (holdem, holdem_rival) * (style.seats // 2)]
     usage = stack.run(*(partial(take_seat, api, file) for api, file in zip(bots, files, strict=False)))
     assert not any(ending.game_status.endswith("TIMEOUT") for ending in endings)
     moves = sum(ending.move_number - 1 for ending in endings)

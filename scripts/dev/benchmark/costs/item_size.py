@@ -1,6 +1,7 @@
 """Games played to make the game's item as large as it gets: the longest names, long wars of bids, and uneven times."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from random import Random
 from string import ascii_letters, digits
@@ -10,6 +11,7 @@ from croupier.client.api import Api
 from gamecore.arena.context import DAY_MS
 from gamecore.kit.style import Style
 from gamecore.protocols.bot_api.requests import MAX_START_GRACE_MS
+from gamecore.referee.house import PRACTISE
 
 from .stack import Stack
 
@@ -30,6 +32,14 @@ def _holdem(state: Json, luck: Random) -> Json:
     }
 
 
+def _holdem_at_a_table(state: Json, luck: Random) -> Json:
+    """Calls among raises of uneven sizes, which compress worst. Nobody folds, so each of these deals has a showdown."""
+    if state["DealNumber"] <= state["DealCount"] - _DEALS_OF_WAR:
+        return {"Fold": True}
+    at_war = state["MinRaiseSize"] and len(state["DealActions"]) < 50 and luck.random() < 0.6
+    return {"BetSize": state["MinRaiseSize"] + luck.randrange(6) if at_war else state["CallSize"]}
+
+
 def _blackjack(state: Json, luck: Random) -> Json:
     return {"BetSize": luck.randint(1, 9)} if state["Round"] == 1 else {"Action": luck.choice(("HIT", "STAND"))}
 
@@ -46,12 +56,23 @@ def _liars_dice(state: Json, luck: Random) -> Json:
     return {"BidCount": count + 1, "BidDie": face + 1}
 
 
+def _liars_dice_at_a_table(state: Json, luck: Random) -> Json:
+    """Now and then it skips a bid, so that no two rounds compress into one."""
+    last = state["Bids"][-1] if state["Bids"] else {"BidCount": 1, "BidDie": 0}
+    count, face = divmod(6 * last["BidCount"] + last["BidDie"] + (luck.random() < 0.2), 6)
+    is_peace = state["Bids"] and state["RoundNumber"] > _ROUNDS_OF_WAR
+    if is_peace or count > sum(seat["DiceCount"] for seat in state["Seats"]):
+        return {"Challenge": True}
+    return {"BidCount": count, "BidDie": face + 1}
+
+
 _MOVES: dict[str, Callable[[Json, Random], Json]] = {
     "holdem": _holdem,
     "blackjack": _blackjack,
     "four_in_a_row": _four_in_a_row,
     "liars_dice": _liars_dice,
 }
+_MOVES_AT_A_TABLE = {"holdem": _holdem_at_a_table, "liars_dice": _liars_dice_at_a_table}
 
 
 def _name(luck: Random) -> str:
@@ -84,8 +105,36 @@ def two_seat_bytes(stack: Stack, style_id: int) -> int:
     return stack.table.largest_game_bytes
 
 
+def table_bytes(stack: Stack, style_id: int, *, seats: int, house: bool = False, **rules: int) -> int:
+    """In this style, but with these seats and rules. A bot polls only on its turn, so showdowns wait in the item."""
+    luck = Random(style_id)
+    bots = stack.sign_up([_name(luck) for _ in range(1 if house else seats)])
+
+    def play() -> None:
+        style: Style = stack.arena.styles.get(style_id)
+        stack.arena.host.load_styles([replace(style, seats=seats, rules=style.rules | rules)])
+        terms = {"GameStyleId": style_id, "StartGraceMs": MAX_START_GRACE_MS, "OpponentId": PRACTISE if house else None}
+        keys = {api.bot_id: (api, {"PlayerKey": api.call("OfferGame", terms)["PlayerKey"]}) for api in bots}
+        api, key = keys[bots[0].bot_id]
+        state = api.call("PollForGameState", key)["GameState"]
+        while state["GameStatus"] == "RUNNING":
+            if state["IsMover"]:
+                stack.clock.sleep(luck.randrange(style.move_time_ms * 9 // 10))
+                reply = api.call("MakeMove", {**key, "Move": _MOVES_AT_A_TABLE[style.game](state, luck)})
+            else:
+                if not house and state["Mover"] is not None:
+                    api, key = keys[state["Seats"][state["Mover"]]["Id"]]
+                reply = api.call("PollForGameState", key)
+            assert reply["Result"] == "SUCCESS", reply
+            state = reply["GameState"]
+        assert state["EndReason"] == "FINISHED", state
+
+    stack.run(play)
+    return stack.table.largest_game_bytes
+
+
 def dice_table_bytes(stack: Stack, players: int) -> int:
-    """Through the first rounds, which have the most dice and so the most bids."""
+    """Of guests. Through the first rounds, which have the most dice and so the most bids."""
     luck = Random(players)
     names = [_name(luck) for _ in range(players)]
 
