@@ -143,12 +143,27 @@ def all_chips(last):
     return [measuring.chips(last, seat) for seat in range(len(last.stacks))]
 
 
-def test_at_a_table_a_seat_that_leaves_pays_its_blinds_to_those_that_stay():
+def test_in_a_match_a_seat_that_leaves_a_table_pays_its_blinds_to_those_that_stay():
     rules = HoldemRules(deals=8, small_blind=5, **DUPLICATE)
     turns, last = played(rules, SEED, lambda state: FOLD, lambda state: state.mover == 1, seats=4)
     # It leaves as the first small blind, and misses the big blinds of deals 4 and 8 and the small blind of deal 5.
-    assert [chips - won for chips, won in zip(all_chips(last), last.bankrolls, strict=True)] == [15, -45, 15, 15]
-    assert [each[::2] for each in measuring.winnings(turns, last)] == [(chips / 20, 8) for chips in all_chips(last)]
+    due = [won + paid for won, paid in zip(last.bankrolls, [15, -45, 15, 15], strict=True)]
+    assert [each[::2] for each in measuring.winnings(turns, last)] == [(chips / 20, 8) for chips in due]
+
+
+@pytest.mark.parametrize(("reset_stacks", "lost"), [(True, 50), (False, 1000)])
+def test_in_a_tournament_nobody_at_a_table_gains_what_a_seat_forfeits(reset_stacks, lost):
+    rules = HoldemRules(deals=8, small_blind=5, betting="standard", reset_stacks=reset_stacks)
+    _, last = played(rules, SEED, lambda state: FOLD, lambda state: state.mover == 1, seats=4)
+    first, left, *others = all_chips(last)
+    assert (left, first + sum(others)) == (-lost, 5)  # The small blind that it had posted.
+
+
+@pytest.mark.parametrize("reset_stacks", [True, False])
+def test_a_seat_that_is_left_alone_at_a_table_wins_the_pot(reset_stacks):
+    rules = HoldemRules(deals=8, betting="standard", reset_stacks=reset_stacks)
+    _, last = played(rules, SEED, scripted(100), lambda state: state.mover != 0, seats=3)
+    assert measuring.chips(last, 0) == 10 + 20
 
 
 @pytest.mark.parametrize("reset_stacks", [True, False])
@@ -164,7 +179,8 @@ def test_chips_add_up_whoever_leaves_and_whenever(seats, reset_stacks):
             turns.append((state, luck.choice([FOLD, calls(state), luck.choice(state.legal_moves(state.mover))])))
             state = past_interludes(state.after(state.mover, turns[-1][1]))
         won, lucks, hands = zip(*measuring.winnings(turns, state), strict=True)
-        assert (sum(all_chips(state)), sum(won), sum(lucks)) == (0, pytest.approx(0), pytest.approx(0))
+        assert (sum(won), sum(lucks)) == (pytest.approx(0), pytest.approx(0))
+        assert sum(all_chips(state)) <= 0 if state.left and seats > 2 else sum(all_chips(state)) == 0
         assert len(set(hands)) == 1
 
 

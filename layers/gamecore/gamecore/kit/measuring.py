@@ -17,9 +17,10 @@ class Measuring(Protocol):
         """By seat, in a game that has ended. `turns` has each move as played, after the state it was played in."""
 
     def chips(self, last: AnyState, seat: int) -> int:
-        """What the seat won in a game that has ended. The seats' add up to 0.
+        """What the seat won in a game that has ended.
 
-        Leaving must never gain more than playing on could.
+        Leaving must never gain more than playing on could. What a seat forfeits by it goes to its opponent, but at a
+        larger table to nobody, as a tournament's teams don't all meet it equally often.
         """
 
     def is_judged_on_chips(self, rules: Any) -> bool:

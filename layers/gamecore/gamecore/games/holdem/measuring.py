@@ -1,7 +1,6 @@
 """What a match reports of Hold'em, beside who won."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from math import floor
+from collections.abc import Iterable, Mapping
 from operator import add
 
 from gamecore.kit.measuring import Winnings
@@ -26,9 +25,9 @@ def large_pot(rules: HoldemRules) -> float:
 def chips(last: Holdem, seat: int) -> int:
     """Where stacks are reset, a forfeit's payoff is a stack a deal, which would decide a whole tournament."""
     assert last.outcome
-    if last.bankrolls is None:
-        return _in_whole_chips(last.outcome.payoffs)[seat]
-    return last.bankrolls[seat] + _in_whole_chips(_forfeited(last))[seat]
+    if len(last.stacks) > 2 and not any(seat in group for group in last.left):
+        return _won_in_play(last, seat)
+    return round(last.bankrolls[seat] + _forfeited(last)[seat] if last.bankrolls else last.outcome.payoffs[seat])
 
 
 def winnings(turns: Iterable[Turn], last: Holdem) -> tuple[Winnings, ...]:
@@ -47,12 +46,12 @@ def winnings(turns: Iterable[Turn], last: Holdem) -> tuple[Winnings, ...]:
     return tuple(Winnings(won[seat] / rules.big_blind, lucks[seat] / rules.big_blind, counted) for seat in seats)
 
 
-def _in_whole_chips(amounts: Sequence[float]) -> list[int]:
-    """Of amounts that add up to 0, as these then do. The odd chips of a share go to the first seats that have one."""
-    whole = [floor(amount) for amount in amounts]
-    for seat in [seat for seat, amount in enumerate(amounts) if amount % 1][: -sum(whole)]:
-        whole[seat] += 1
-    return whole
+def _won_in_play(last: Holdem, seat: int) -> int:
+    """With the pot that it was left alone in, if the game ended so."""
+    pot = 0 if last.is_out(seat) else sum(last.staked)
+    if last.bankrolls:
+        return last.bankrolls[seat] + pot - last.staked[seat]
+    return last.stacks[seat] + pot - last.rules.stack
 
 
 def _forfeited(last: Holdem) -> list[float]:
