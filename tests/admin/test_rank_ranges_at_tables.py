@@ -10,11 +10,12 @@ import pytest
 
 from croupier.admin.rank_ranges import rank_ranges
 from gamecore.arena.tournaments.draw import draw_tables
+from gamecore.arena.tournaments.formats.tables import default_games_per_pairing
 from gamecore.kit.outcome import points_of, ranks_by
 
 pytestmark = pytest.mark.slow
 
-WALKOVER = 300  # As in style 24.
+WALKOVER = 900  # As in style 24.
 drawn = cache(draw_tables)
 
 
@@ -44,6 +45,26 @@ def chips(luck, strengths):
     return games
 
 
+def rare_crashes(luck, strengths):
+    """A team of strength 1 wins a little in every game, and loses as much in a crash that few tournaments see."""
+    return [
+        (
+            [0.5] * len(strengths),
+            [round(luck.gauss(0, 50)) + each * (100 - 10_000 * (luck.random() < 0.01)) for each in strengths],
+        )
+        for _ in strengths
+    ]
+
+
+def with_a_crasher(luck, strengths):
+    """A team with no strength crashes in every game."""
+    games = chips(luck, [each or 0 for each in strengths])
+    return [
+        (points, [-20_000 if each is None else own for each, own in zip(strengths, won, strict=True)])
+        for points, won in games
+    ]
+
+
 def ranges(luck, strengths, seats, cycles, play):
     tables, totals = [], Counter()
     for number, teams in enumerate(drawn(len(strengths), seats, cycles), 1):
@@ -58,7 +79,7 @@ def ranges(luck, strengths, seats, cycles, play):
         )
         for team, own in sorted(totals.items())
     ]
-    terms = {"bracket": None, "seats": seats, "final": True, "walkover_chips": WALKOVER if play is chips else None}
+    terms = {"bracket": None, "seats": seats, "final": True, "walkover_chips": WALKOVER if games[0].chips else None}
     return rank_ranges(SimpleNamespace(standings=rows, tables=tables, **terms))
 
 
@@ -87,14 +108,27 @@ def test_a_range_holds_the_true_rank_95_times_in_100(strengths, seats, cycles, p
     assert coverage(strengths, seats, cycles, play, 200) >= 0.95
 
 
+def test_a_range_allows_for_a_crash_that_has_yet_to_come():
+    luck = Random(1)
+    runs = [ranges(luck, [1, 0] * 4, 6, 4, rare_crashes) for _ in range(200)]
+    assert min(sum(found[team] == (1, 8) for found in runs) for team in range(8)) >= 0.95 * 200
+
+
+def test_a_bot_that_always_crashes_does_not_blur_the_others():
+    found = ranges(Random(1), [12, 12, 12, 0, 0, 0, 0, None], 6, 4, with_a_crasher)
+    assert list(found.values()) == [(1, 3)] * 3 + [(4, 7)] * 4 + [(8, 8)]
+
+
 def test_a_tables_games_are_one_piece_of_evidence():
     assert coverage([0] * 4, 4, 5, twin_places, 100) >= 0.95
 
 
 @pytest.mark.parametrize(
-    ("teams", "seats", "cycles", "width"), [(8, 6, 1, 8), (8, 6, 10, 1), (30, 4, 1, 26), (30, 4, 5, 8)]
+    ("teams", "seats", "games_per_pairing", "width"),
+    [(8, 6, 2, 8), (8, 6, None, 2), (8, 6, 20, 1), (30, 6, None, 15), (30, 4, None, 14), (30, 4, 10, 8)],
 )
-def test_ranges_are_as_wide_as_the_docs_say(teams, seats, cycles, width):
+def test_ranges_are_as_wide_as_the_docs_say(teams, seats, games_per_pairing, width):
+    cycles = (games_per_pairing or default_games_per_pairing(teams, seats)) // 2
     found = ranges(Random(1), [4 * team / (teams - 1) for team in range(teams)], seats, cycles, places)
     assert round(sum(worst - best + 1 for best, worst in found.values()) / teams) == width
 

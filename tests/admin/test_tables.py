@@ -20,7 +20,9 @@ def cup(hosted):
     hand_in(invited(hosted, "Cy"), "holdem", crashes=True)
     for check in hosted.arena.jobs.checks():
         hosted.arena.versions.conclude(check, None)
-    made = typed("tournament create cup --hand-ins --style 60 --baseline housebot-practise --start 1h")
+    made = typed(
+        "tournament create cup --hand-ins --style 60 --baseline housebot-practise --start 1h --games-per-pairing 2"
+    )
     assert "at tables of 3 that are drawn at the start" in made
     hosted.clock.sleep(3_600_000)
     run_all(hosted)
@@ -41,6 +43,18 @@ def test_the_host_sees_the_draw_each_game_and_grades(cup):
     assert (cy["Points against housebot-practise"], cy["Games against housebot-practise"]) == ("0", "3")
     assert float(ann["Points"]) + float(bob["Points"]) == 9 * 1.5
     assert (cy["Best rank"], cy["Worst rank"]) == ("1", "3")  # Three tables are too few to tell.
+
+
+def test_by_default_there_are_enough_tables_to_tell_a_bot_that_crashes(cup):
+    # If 34 teams come. A larger field has a shorter draw.
+    assert "at most 1,428 games" in typed("tournament create long --hand-ins --style 60 --open-places 40 --start 1h")
+    cup.clock.sleep(3_600_000)
+    run_all(cup)
+    assert "3 teams at 24 tables of 3" in typed("tournament show long")
+    ranges = [
+        (row["Best rank"], row["Worst rank"]) for row in csv_rows(admin("tournament", "standings", "long", "--csv"))
+    ]
+    assert ranges == [("1", "2"), ("1", "2"), ("3", "3")]
 
 
 def test_the_host_is_told_what_a_disqualification_sets_aside(cup):

@@ -1,14 +1,14 @@
 """How sure a round robin's ranks are. docs/hosts/grades.md has the method."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations
 from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
-from gamecore.protocols.public.tables import Table
+from gamecore.protocols.public.tables import GameAtTable, Table
 from gamecore.protocols.public.tournaments import TeamStanding, TournamentStandings
 
 _RISK = 0.025  # Half of what is promised, as sums of a few games are not quite normal.
@@ -29,12 +29,16 @@ def rank_ranges(standings: TournamentStandings) -> dict[int, RankRange]:
     rows = [row for row in standings.standings if row.rank]
     opponents = {row.number for row in rows if not _is_out(row)}
     if standings.tables:
-        leads = _leads_at_tables(standings.tables, opponents)
+        tables = [table for table in standings.tables if table.baseline is None]
+        leads = _leads_at_tables(tables, opponents)
         gaps = partial(_gaps_at_tables, leads)
+        # One game's, or a bot that crashes in all of a table's would make the others look alike.
+        results = [lead for table in tables for game in table.games for _, lead in _leads_in(game)]
     else:
         leads = {row.number: _leads(row, opponents) for row in rows if row.number in opponents}
         gaps = partial(_gaps_in_pairings, leads)
-    ranges = _ranges(leads, gaps, standings.seats * (standings.walkover_chips or 0))
+        results = list(map(_largest, leads.values()))
+    ranges = _ranges(leads, gaps, max([standings.seats * (standings.walkover_chips or 0), *map(abs, results)]))
     for row in rows:
         assert row.rank
         # Awards alone can put a team outside the range that the comparisons give.
@@ -53,16 +57,20 @@ def _ranges(leads: Mapping[int, Leads], gaps_between: Gaps, large_loss: float) -
         return {}
     # The risk is shared among a team's comparisons, any of which could spoil its range.
     clear = NormalDist().inv_cdf(1 - _RISK / 2 / (len(leads) - 1))
-    # A rare large loss may not have come to these two yet, or to anyone.
-    unseen = max(large_loss, *(abs(lead) for own in leads.values() for seeds in own.values() for lead in seeds))
+    largest = {team: _largest(own) for team, own in leads.items()}
     best, worst = dict.fromkeys(leads, 1), dict.fromkeys(leads, len(leads))
     for one, other in combinations(leads, 2):
         gaps = gaps_between(one, other)
+        unseen = max(large_loss, largest[one], largest[other])  # A rare large loss may not have come to these two yet.
         if abs(total := sum(gaps)) > clear * sqrt(sum(gap * gap for gap in gaps) + 2 * unseen**2):
             better, worse = (one, other) if total > 0 else (other, one)
             worst[better] -= 1
             best[worse] += 1
     return {team: RankRange(best[team], worst[team]) for team in leads}
+
+
+def _largest(leads: Leads) -> float:
+    return max((abs(lead) for seeds in leads.values() for lead in seeds), default=0)
 
 
 def _gaps_in_pairings(leads: Mapping[int, Leads], one: int, other: int) -> list[float]:
@@ -87,13 +95,17 @@ def _gaps_at_tables(leads: Mapping[int, Leads], one: int, other: int) -> list[fl
 def _leads_at_tables(tables: Sequence[Table], teams: Collection[int]) -> dict[int, Leads]:
     """A table's games share their cards, so they are one piece of evidence."""
     leads: dict[int, dict[int, list[float]]] = {team: {} for team in teams}
-    for table in (table for table in tables if table.baseline is None):
+    for table in tables:
         for game in table.games:
-            for seat, team in enumerate(game.teams):
-                if team is not None:
-                    lead = (game.chips[seat] or 0) if game.chips else (game.points[seat] or 0) - 0.5
-                    leads[team].setdefault(table.number, [0])[0] += lead
+            for team, lead in _leads_in(game):
+                leads[team].setdefault(table.number, [0])[0] += lead
     return dict(leads)
+
+
+def _leads_in(game: GameAtTable) -> Iterator[tuple[int, float]]:
+    for seat, team in enumerate(game.teams):
+        if team is not None:
+            yield team, (game.chips[seat] or 0) if game.chips else (game.points[seat] or 0) - 0.5
 
 
 def _is_out(row: TeamStanding) -> bool:

@@ -60,12 +60,12 @@ def create(
         int, typer.Option(min=0, metavar="N", help="Places for the first users to turn up who are not on the roster.")
     ] = 0,
     games_per_pairing: Annotated[
-        int,
+        int | None,
         typer.Option(
             metavar="N",
-            help="How often each two teams meet, or the games of a tie. Larger tables grow in number with it.",
+            help="How often each two teams meet, or the games of a tie. By default 2, and more at larger tables.",
         ),
-    ] = 2,
+    ] = None,
     baseline: Annotated[
         list[str] | None,
         typer.Option(

@@ -24,14 +24,14 @@ def contest(
     style: Annotated[int | None, typer.Option(metavar="ID", help="Or play this style, without its stake.")] = None,
     styles: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file of styles to add.")] = None,
     games_per_pairing: Annotated[
-        int,
+        int | None,
         typer.Option(
             min=2,
             max=200,
             metavar="N",
-            help="How often each two teams meet: an even number. Larger tables grow in number with it.",
+            help="How often each two teams meet: an even number. By default 2, and more at larger tables.",
         ),
-    ] = 2,
+    ] = None,
     baseline: Annotated[
         list[str] | None,
         typer.Option(
@@ -50,7 +50,7 @@ def contest(
     """Check a folder of bots, play their round robin, and print the standings. Run it again to go on after a stop."""
     if sys.platform == "win32":
         raise CroupierError("A contest needs Linux or macOS. On Windows, run Croupier in WSL 2.")
-    if games_per_pairing % 2:
+    if games_per_pairing and games_per_pairing % 2:
         raise CroupierError("Each seed is played from every seat, so --games-per-pairing must be even.")
     from croupier.admin.output import note
     from croupier.admin.reports import print_standings

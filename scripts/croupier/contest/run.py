@@ -20,7 +20,7 @@ from gamecore.arena.hand_ins.jobs import ContestGame
 from gamecore.arena.hand_ins.versions import Check, Version, size_if_acceptable
 from gamecore.arena.refusals import BadHandIn, UnknownTournament
 from gamecore.arena.tournaments.chips import walkover_chips
-from gamecore.arena.tournaments.director import MAX_GAMES, HandIns
+from gamecore.arena.tournaments.director import GAMES_PER_PAIRING, MAX_GAMES, HandIns
 from gamecore.arena.tournaments.formats import format_of, round_robin, tables
 from gamecore.arena.tournaments.model import NO_CLOSE, FrozenVersion, RankBy, Team, Tournament
 from gamecore.arena.tournaments.model import Progress as TeamProgress
@@ -40,7 +40,7 @@ _COUNT_EVERY_S = 1
 class Plan(NamedTuple):
     title: str
     style: Style
-    games_per_pairing: int
+    games_per_pairing: int | None  # None for the default.
     is_sandboxed: bool
     baselines: Baselines
     rank_by: RankBy
@@ -48,8 +48,13 @@ class Plan(NamedTuple):
 
 def run_contest(arena: Arena, data: Path, plan: Plan, found: Found, scratch: Path) -> str:
     """Returns the id of its tournament, which has ended."""
-    field, seats = (len(found.paths), len(plan.baselines.names), plan.games_per_pairing), plan.style.seats
-    if (games := tables.games_among(*field, seats) if seats > 2 else round_robin.games_among(*field)) > MAX_GAMES:
+    field = len(found.paths), len(plan.baselines.names)
+    if plan.style.seats > 2:
+        games = tables.games_among(*field, plan.games_per_pairing, plan.style.seats)
+    else:
+        plan = plan._replace(games_per_pairing=(each := plan.games_per_pairing or GAMES_PER_PAIRING))
+        games = round_robin.games_among(*field, each)
+    if games > MAX_GAMES:
         raise CroupierError(f"That makes {games:,} games, and a contest has at most {MAX_GAMES:,}.")
     if plan.rank_by == "chips":
         walkover_chips(plan.style)  # Refuses a game that has none, before any entry is kept.

@@ -296,6 +296,19 @@ def test_each_round_of_a_ladder_is_drawn_among_those_who_have_handed_in(local):
     assert [sum(placing.points for placing in each.placings) for each in rounds] == [40, 16]
 
 
+def test_the_default_length_is_fitted_to_the_field_of_each_round(local):
+    def start(round_id):
+        tournament, _ = local.arena.contests.advance(round_id)
+        return tournament.games_per_pairing, len(tournament.contest.tables)
+
+    entered(local, FIVE)
+    create(local, every_ms=DAY_MS, games_per_pairing=None)
+    assert start("Cup") == (12, 30)
+    entered(local, [f"Late{number}" for number in range(6)])
+    local.clock.sleep(DAY_MS)
+    assert start("Cup-2") == (6, 66)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "complaint"),

@@ -7,6 +7,7 @@ import pytest
 
 from gamecore.arena.tournaments.director import MAX_GAMES, MAX_TEAMS
 from gamecore.arena.tournaments.draw import draw_tables, table_count
+from gamecore.arena.tournaments.formats.tables import default_games_per_pairing, games_among
 
 SEATS = 3, 4, 5, 6
 
@@ -31,9 +32,16 @@ def test_a_class_meets_as_evenly_as_whole_numbers_allow(seats):
 
 
 @pytest.mark.slow
-def test_by_default_only_two_fields_are_less_even_than_that():
+def test_in_the_shortest_draw_only_two_fields_are_less_even_than_that():
     spreads = {(teams, seats): spread(teams, seats, 1) for seats in SEATS for teams in range(seats, MAX_TEAMS + 1)}
     assert {field: each for field, each in spreads.items() if each > 1} == {(16, 6): 2, (17, 6): 2}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seats", SEATS)
+def test_a_default_draw_meets_evenly_to_within_two_tables(seats):
+    fields = {teams: default_games_per_pairing(teams, seats) // 2 for teams in range(seats, MAX_TEAMS + 1)}
+    assert max(spread(teams, seats, cycles) for teams, cycles in fields.items() if cycles > 1) <= 2
 
 
 @pytest.mark.slow
@@ -48,9 +56,9 @@ def test_the_same_field_has_the_same_draw():
     assert draw_tables(11, 4, 2) == draw_tables(11, 4, 2)
 
 
-@pytest.mark.parametrize(("teams", "games"), [(8, [48, 32, 48]), (16, [192, 128, 96]), (30, [630, 480, 360])])
+@pytest.mark.parametrize(("teams", "games"), [(8, [192, 192, 192]), (16, [384, 384, 384]), (30, [1260, 960, 720])])
 def test_there_are_as_many_games_as_the_docs_say(teams, games):
-    assert [seats * table_count(teams, seats, 1) for seats in (3, 4, 6)] == games
+    assert [games_among(teams, 0, None, seats) for seats in (3, 4, 6)] == games
 
 
 def test_teams_that_share_every_table_have_every_neighbour():

@@ -35,10 +35,12 @@ class Contests:
         self._accounts = accounts
         self._invites = invites
 
-    def announce(self, tournament: Tournament, ladder_round: Round | None) -> tuple[Tournament, list[Write]]:
+    def announce(
+        self, tournament: Tournament, ladder_round: Round | None, *, fits_length: bool
+    ) -> tuple[Tournament, list[Write]]:
         """As a tournament of hand-ins with a new master seed, and the writes that go with its own."""
         seed = self._context.entropy.randbytes(32).hex()
-        tournament = replace(tournament, contest=Contest(seed_hash(seed), ladder_round))
+        tournament = replace(tournament, contest=Contest(seed_hash(seed), ladder_round, fits_length=fits_length))
         return tournament, [create(keys.master_seed(tournament.id), seed), self._listing(tournament)]
 
     def reopened(self, tournament: Tournament) -> tuple[Tournament, list[Write]]:
@@ -138,8 +140,8 @@ class Contests:
         ranked, baselines = [team for team in teams if not team.baseline], [team for team in teams if team.baseline]
         left_out = max(0, len(ranked) - before.places)
         contest = replace(before.contest, has_started=True, limits=self._versions.policy.limits, left_out=left_out)
-        after = replace(before, teams=(*ranked[: before.places], *baselines), open_places=0)
-        return replace(after, contest=replace(contest, tables=tables.drawn(after)) if after.has_tables else contest)
+        after = replace(before, teams=(*ranked[: before.places], *baselines), open_places=0, contest=contest)
+        return tables.with_draw(after) if after.has_tables else after
 
     def _start(self, stored: Stored[Tournament]) -> Stored[Tournament]:
         teams = self.line_up(stored.value, is_final=True) + self.baselines(stored.value, is_final=True)
@@ -161,7 +163,9 @@ class Contests:
             if not self._db.get(Tournament, keys.tournament(f"{last.ladder_id}-{number}"))
         )
         following = replace(before, id=f"{last.ladder_id}-{number}", created_at=now, starts_at=starts_at)
-        following, writes = self.announce(following, last._replace(number=number))
+        following, writes = self.announce(
+            following, last._replace(number=number), fits_length=before.contest.fits_length
+        )
         return [create(keys.tournament(following.id), following), *writes]
 
     def _end(self, stored: Stored[Tournament]) -> Tournament:

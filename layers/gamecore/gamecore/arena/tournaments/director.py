@@ -29,6 +29,7 @@ from .tournaments import Tournaments
 
 MAX_TEAMS = 100
 MAX_GAMES = 10_000
+GAMES_PER_PAIRING = 2
 MAX_GAMES_PER_PAIRING = 200
 MAX_TIME_BANK_MS = 3_600_000
 MAX_NAME_LENGTH = 60
@@ -81,7 +82,7 @@ class Director:
         name: str | None = None,
         teams: Sequence[str] = (),
         open_places: int = 0,
-        games_per_pairing: int = 2,
+        games_per_pairing: int | None = GAMES_PER_PAIRING,  # With None, larger tables get as many as their teams need.
         time_bank_ms: int = 0,
         format_name: str = Tournament.format,
         seeds_from: SeedsFrom | None = None,  # Instead of `teams`.
@@ -107,7 +108,7 @@ class Director:
             id=tournament_id,
             name=name or tournament_id,
             style=replace(style, stake=0, prize=0),
-            games_per_pairing=games_per_pairing,
+            games_per_pairing=GAMES_PER_PAIRING if games_per_pairing is None else games_per_pairing,
             time_bank_ms=time_bank_ms,
             created_at=now,
             closes_at=closes_at,
@@ -124,7 +125,8 @@ class Director:
             _check_knockout(tournament, hand_ins)
         writes: list[Write] = []
         if hand_ins:
-            tournament, writes = self._as_contest(tournament, hand_ins)
+            fits_length = games_per_pairing is None and tournament.has_tables
+            tournament, writes = self._as_contest(tournament, hand_ins, fits_length)
         self._baselines.check(tournament)
         _check(tournament)
 
@@ -308,7 +310,9 @@ class Director:
         ):
             raise BadTournament("That knock-out is under way, so its draw is fixed. A team can still be disqualified.")
 
-    def _as_contest(self, tournament: Tournament, hand_ins: HandIns) -> tuple[Tournament, list[Write]]:
+    def _as_contest(
+        self, tournament: Tournament, hand_ins: HandIns, fits_length: bool
+    ) -> tuple[Tournament, list[Write]]:
         now, each = tournament.created_at, tournament.games_per_pairing
         if each % 2:
             seats = "every seat" if tournament.has_tables else "both seats"
@@ -318,13 +322,13 @@ class Director:
                 raise BadTournament("A ladder's rounds are at least a minute apart.")
             if len(tournament.id) > MAX_LADDER_ID_LENGTH:
                 raise BadTournament(f"A ladder's id has at most {MAX_LADDER_ID_LENGTH} characters.")
+        ladder_round = Round(tournament.id, hand_ins.every_ms) if hand_ins.every_ms else None
+        tournament, writes = self._contests.announce(tournament, ladder_round, fits_length=fits_length)
         if not tournament.places:
             tournament = _with_places_that_fit(replace(tournament, open_places=MAX_TEAMS))
         if tournament.starts_at == now and not (hand_ins.every_ms or self._contests.has_entrants(tournament)):
             game = tournament.style.game
             raise BadTournament(f"Fewer than two teams have handed in a bot for {game}. Give it a later start.")
-        ladder_round = Round(tournament.id, hand_ins.every_ms) if hand_ins.every_ms else None
-        tournament, writes = self._contests.announce(tournament, ladder_round)
         return self._contests.started(tournament, hand_ins.line_up) if hand_ins.line_up else tournament, writes
 
     def _change(self, stored: Stored[Tournament], tournament: Tournament) -> list[Write]:

@@ -43,6 +43,7 @@ class Contest:
     ended_at: int | None = None
     master_seed: str | None = None  # Once it has ended. Until then it is an item apart, which no handler reads.
     tables: tuple[tuple[int, ...], ...] = ()  # With more than two seats, their draw: each table's teams, by seat.
+    fits_length: bool = False  # The start sets `games_per_pairing` for those tables, by the number of teams.
 
 
 @dataclass(frozen=True)

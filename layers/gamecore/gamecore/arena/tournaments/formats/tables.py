@@ -5,7 +5,9 @@ The tables are drawn at the start. Each is played once in every rotation, and th
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import permutations
+from math import ceil
 from typing import NamedTuple
 
 from gamecore.arena.tournaments.chips import Prices, prices
@@ -16,6 +18,8 @@ from gamecore.arena.tournaments.standings import DECIMALS, Result, Standing, Sta
 from .base import NextGame, ProgressOf
 from .round_robin import baseline_standing
 
+# For each team, by default. With under a dozen, not even a bot that always comes last is clearly behind.
+_FEWEST_TABLES = 24
 _PARTS = 120  # Any game's points are a whole number of these parts of 1, so totals that are level compare as level.
 
 
@@ -46,26 +50,38 @@ class _Merit(NamedTuple):
 def game_count(tournament: Tournament) -> int:
     if tournament.contest and tournament.contest.has_started:
         return len(tournament.contest.tables) * tournament.style.seats
-    teams, baselines = tournament.places, len(tournament.baselines)
-    return games_among(teams, baselines, tournament.games_per_pairing, tournament.style.seats)
+    baselines, seats = len(tournament.baselines), tournament.style.seats
+    each = None if tournament.contest and tournament.contest.fits_length else tournament.games_per_pairing
+    # The most that it can be: by default, a smaller field may have a longer draw.
+    return max(games_among(teams, baselines, each, seats) for teams in range(tournament.places + 1))
 
 
-def games_among(teams: int, baselines: int, games_per_pairing: int, seats: int) -> int:
-    cycles = games_per_pairing // 2
+def default_games_per_pairing(teams: int, seats: int) -> int:
+    ring = max(teams, seats)
+    return 2 * ceil(_FEWEST_TABLES * ring / (seats * table_count(ring, seats, 1)))
+
+
+def games_among(teams: int, baselines: int, games_per_pairing: int | None, seats: int) -> int:
+    cycles = (games_per_pairing or default_games_per_pairing(teams, seats)) // 2
     shared = table_count(max(teams, seats), seats, cycles) if teams > 1 else 0
     return (shared + teams * baselines * cycles) * seats
 
 
-def drawn(tournament: Tournament) -> tuple[tuple[int, ...], ...]:
+def with_draw(tournament: Tournament) -> Tournament:
     """Among the teams that have a version, so that nobody gains by meeting one that has none."""
-    seats, cycles = tournament.style.seats, tournament.games_per_pairing // 2
-    teams = [team for team in tournament.ranked if tournament.teams[team].version]
+    assert tournament.contest
+    seats, teams = tournament.style.seats, [team for team in tournament.ranked if tournament.teams[team].version]
+    each = (
+        default_games_per_pairing(len(teams), seats) if tournament.contest.fits_length else tournament.games_per_pairing
+    )
+    cycles = each // 2
     ring = teams + [STAND_IN] * (seats - len(teams))
     shared = draw_tables(len(ring), seats, cycles) if len(teams) > 1 else []
-    return (
+    tables = (
         *(tuple(ring[place] for place in table) for table in shared),
         *((team, *[baseline] * (seats - 1)) for baseline in tournament.baselines for team in teams * cycles),
     )
+    return replace(tournament, games_per_pairing=each, contest=replace(tournament.contest, tables=tables))
 
 
 def seating(tournament: Tournament, number: int) -> tuple[int, ...]:
