@@ -181,6 +181,16 @@ def test_the_bots_move_is_set_beside_the_one_that_was_played(tmp_path):
     )
 
 
+def test_moves_keep_the_transcripts_numbers_after_a_seat_has_timed_out(tmp_path):
+    game = after(new_game("holdem", names=NAMES[:3], betting="standard", deals=1), (False, 20)).after_timeout(0)
+    game, source = after(game, (False, 40), (True,)), "def move(view): return HoldemMove(bet_size=40)"
+    assert re.search(r"2  cy raises to 60\n", replay(tmp_path, game))
+    asked = ask(tmp_path, source, "--move", 2, game=game)
+    assert asked.startswith("Move 2 of game 100: move 1 of cy")
+    assert asked.endswith("(the same)\n")
+    assert "In the game: a forfeit" in ask(tmp_path, source, "--move", 1, "--seat", "bob", game=game)
+
+
 def test_a_breakpoint_stops_once_after_the_bot_has_made_its_earlier_moves(tmp_path):
     source = """
         from croupier import HoldemMove
