@@ -16,7 +16,9 @@ from croupier import BlackjackMove, FourInARowMove, HoldemMove, IllegalMove, Lia
 from gamecore.catalog import GAMES
 from gamecore.kit.cards import PACK
 from gamecore.kit.seat_view import STAND_INS
+from gamecore.referee.wire import game_state
 from gamecore.runner.hand_in_game import launch_without_sandbox
+from tests.support import records
 from tests.support.hand_in_games import play
 from tests.support.own_game import install_game
 
@@ -207,3 +209,16 @@ def test_a_bot_that_does_not_use_them_imports_none_of_it():
     script = "import sys, croupier.bots.host; from croupier import HoldemView, option; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert [name for name in loaded if {"lab", "rl", "poker", "numpy"} & set(name.split("."))] == []
+
+
+def test_a_final_view_is_imagined_with_its_rank_and_last_round_after_another_seat_has_left():
+    cases = ("holdem", {"stack": 60, "deals": 30, "betting": "standard"}), ("liars_dice", {"dice_per_player": 1})
+    for (game, rules), number in product(cases, range(6)):
+        ended = records.new_game(game, number, records.NAMES[:4], **rules)
+        while sum(map(ended.state.is_out, range(4))) < 1 + (game == "liars_dice") and not ended.ending:
+            ended = records.played_on(ended, 1)
+        if not ended.ending:
+            ended = records.played_on(ended.after_forfeit(ended.state.movers, "resigned", 0))
+        for view in (game_state(ended.update_for(seat, 0)) for seat in range(4)):
+            if view.end_reason == "FINISHED":
+                assert imagine(view).view(view.seat) == view

@@ -31,10 +31,13 @@ class Lab(Protocol):
         """A `State.view` as numbers from 0 to 1. Its length may depend only on the seat count."""
 
 
-def order_of_going(view: TableState, out: Collection[int]) -> tuple[frozenset[int], ...]:
-    """For seats that were knocked out. A view doesn't show their order, except that a final one has its own rank."""
+def order_of_going(view: TableState, out: Collection[int], left: int = 0) -> tuple[frozenset[int], ...]:
+    """For seats that were knocked out. A view doesn't show their order, except that a final one has its own rank.
+
+    `left` counts any other seats that rank below them all.
+    """
     others = sorted(set(out) - {view.seat})
-    ahead = view.rank - 1 - (len(view.seats) - len(out)) if view.rank and view.seat in out else 0
+    ahead = view.rank - 1 - (len(view.seats) - len(out) - left) if view.rank and view.seat in out else 0
     return tuple(map(frozenset, filter(None, (others[ahead:], set(out) & {view.seat}, others[:ahead]))))
 
 

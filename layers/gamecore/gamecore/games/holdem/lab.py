@@ -44,7 +44,7 @@ def imagine(view: wire.HoldemView, rules: HoldemRules, luck: Random) -> Imagined
     bankrolls = tuple(each.bankroll or 0 for each in seats) if rules.reset_stacks else None
     out = _seats_where(each.out for each in seats)
     ran_out = {seat for seat in out if not (chips[seat] or bankrolls)}
-    busted, left = order_of_going(view, ran_out), (out - ran_out,) if out - ran_out else ()
+    busted, left = order_of_going(view, ran_out, len(out - ran_out)), (out - ran_out,) if out - ran_out else ()
     gains = bankrolls or [each - rules.stack for each in chips]
     state = Holdem(
         rules=rules,

@@ -33,9 +33,9 @@ def imagine(view: wire.LiarsDiceView, rules: LiarsDiceRules, luck: Random) -> Im
         held = tuple(map(len, each.all_dice))
         ended.append(replace(_round_of(number, held, each.bids, 0), challenged=True))
         shown |= {dice_label(number, seat): dice for seat, dice in enumerate(each.all_dice)}
-        if following > number + 1:
+        held = tuple(count - (seat == each.loser) for seat, count in enumerate(held))
+        if following > number + 1 or (each is seen[-1] and held != counts):
             # A forfeit ended the next round, which the view doesn't show. This seat may have moved in it.
-            held = tuple(count - (seat == each.loser) for seat, count in enumerate(held))
             ended.append(Round(number + 1, held, view.seat, () if view.ended_rounds else (Bid(1, 1),)))
     seed = imagined_seed(luck, {label: [die - 1 for die in dice] for label, dice in shown.items()})
     out = order_of_going(view, [seat for seat, count in enumerate(counts) if not count])
