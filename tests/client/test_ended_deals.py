@@ -124,3 +124,24 @@ def test_at_a_larger_table_a_bot_hears_of_all_that_ends_until_it_is_out(ann, tmp
             assert numbers == list(range(1, len(numbers) + 1))
             assert sum(each.player_lost for each in bot.deals) == 5 - own.dice_count
     assert any(game.view.rank > 2 for game in client.games)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "style_id"), [("holdem", 62), ("liars_dice", 54)])
+def test_a_bot_that_is_out_is_not_sent_the_rest_of_the_game(ann, tmp_path, monkeypatch, game, style_id):
+    """However long the others play, its last line must be read within one move time."""
+    ann.world.load_styles(TABLES)
+    monkeypatch.setattr("gamecore.referee.game.MOST_HOUSE_MOVES", 1)
+    lines, answer = [], Driver.answer
+    monkeypatch.setattr(Driver, "answer", lambda self, line: lines.append(json.loads(line)) or answer(self, line))
+    reckless = {"holdem": "HoldemMove(bet_size=view.max_bet_size)", "liars_dice": "LiarsDiceMove(**boast(view))"}
+    source = f"""
+        from croupier import HoldemMove, LiarsDiceMove
+        GAME = "{game}"
+        def boast(view): return dict(challenge=True) if view.bids else dict(bid_count=4, bid_die=6)
+        def move(view): return {reckless[game]}
+    """
+    ClientRun(ann, write_bot(tmp_path, source), games=2, opponent_id="housebot-competition", style_id=style_id).play()
+    finals = (line for line in lines if line["GameStatus"] != "RUNNING")
+    own = ([state["Seats"][state["Seat"]] for state in final["Earlier"]] for final in finals)
+    assert max(sum(seat.get("Out") or seat.get("DiceCount") == 0 for seat in seen) for seen in own) == 1

@@ -231,3 +231,18 @@ def test_a_bot_is_asked_again_when_a_seat_that_leaves_ends_its_turn(ann, tmp_pat
     client = ClientRun(ann, write_bot(tmp_path, source), meddle, style_id=54).play()
     assert [sent["Move"]["BidCount"] for sent in client.transport.sent("MakeMove")] == [20, 15]
     assert (client.statuses, client.games[0].error) == (["WON"], None)
+
+
+def test_a_seat_at_a_larger_table_does_not_sleep_while_the_others_keep_moving(ann):
+    ann.world.load_styles('[[style]]\nid = 1\ngame = "holdem"\nseats = 6\nrules = { betting = "standard", deals = 1 }')
+    others = [ann.world.register(name).offer(1) for name in ("bob", "cyd", "dee", "eve", "flo")]
+
+    def one_moves_for_each_poll(call, fields, deliver):
+        if call == "PollForGameState" and (mover := next((each for each in others if each.state["IsMover"]), None)):
+            mover.move({"BetSize": mover.state["CallSize"]})
+        if call in ("PollForGameState", "MakeMove"):
+            fields["MaximumWaitTime"] = 0
+
+    client = ClientRun(ann, starter_path("holdem"), one_moves_for_each_poll, style_id=1).play()
+    polls = client.transport.times("PollForGameState")
+    assert (len(polls) >= 20, polls[-1] - polls[0], client.games[0].error) == (True, 0, None)

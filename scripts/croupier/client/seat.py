@@ -69,18 +69,19 @@ class Seat:
         self._hold_ms = min(move_time_ms // 5, MAX_WAIT_MS)
         self._urgency = Urgency.in_game(move_time_ms)
         self._earlier: list[Reply] = []  # States that needed no answer, which go inside the next line.
+        self._is_out = False  # As the last of those shows. The rest of the game could be too long for one line.
+        self._idle_polls = 0  # In a row.
 
     def play(self, reply: Reply | None = None) -> Finished:
         """`reply` is the one that announced the game, if there was one. A player that faults is stopped."""
         self._note(reply or self._call("PollForGameState"))
-        idle_polls, error = 0, None
+        error = None
         try:
             while (asked := self._view).game_status == "RUNNING":
                 if asked.is_mover:
                     self._move()
                 else:
-                    self._poll(idle_polls)
-                idle_polls = 0 if asked.is_mover else idle_polls + 1
+                    self._poll()
             self._player.finish(self._next_line(), self._move_time_ms / 1000)
         except Fault as fault:
             self._player.stop()
@@ -123,15 +124,20 @@ class Seat:
                     raise
             attempt = self._player.wait
 
-    def _poll(self, idle_polls: int) -> None:
-        if not self._earlier or not _is_the_same(self._earlier[-1], self._state):
-            self._earlier.append(self._state)
-        clock = self._api.clock
-        # A server may cut holds short, and then the waiting is done here.
-        next_poll_at = clock.now() + min(25 * idle_polls, _SLOWEST_PACE_MS)
+    def _poll(self) -> None:
+        before, clock = self._state, self._api.clock
+        if not (self._is_out or (self._earlier and _is_the_same(self._earlier[-1], before))):
+            self._earlier.append(before)
+            self._is_out = GAMES[self._bots.game].wire.is_out(self._view)
+        # A server may cut holds short, and then the waiting is done here. After news, its own turn may be next.
+        next_poll_at = clock.now() + min(25 * self._idle_polls, _SLOWEST_PACE_MS)
         self._note(self._call("PollForGameState", self._hold_ms))
-        if self._view.game_status == "RUNNING" and not self._view.is_mover:
+        is_waiting = self._view.game_status == "RUNNING" and not self._view.is_mover
+        if is_waiting and (self._is_out or _is_the_same(before, self._state)):
+            self._idle_polls += 1
             clock.sleep(max(0, next_poll_at - clock.now()))
+        else:
+            self._idle_polls = 0
 
     def _call(self, name: str, hold_ms: int = 0, urgency: Urgency | None = None, **fields: Any) -> Reply:
         fields["PlayerKey"] = self._player_key

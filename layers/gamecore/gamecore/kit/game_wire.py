@@ -103,6 +103,7 @@ class WireGame:
     parameters: Callable[[Any, int], tuple[int, int]] = lambda rules, seats: (0, 0)  # Parameter1 and Parameter2.
     # For a bot's `on_deal_end`: the deals that a state shows to have ended, oldest first, each under its own number.
     ended_deals: Callable[[Any], Mapping[int, object]] = lambda state: {}
+    is_out: Callable[[Any], bool] = lambda state: False  # Whether the state's own seat is out of a game that goes on.
     score_in_words: Callable[[Any], str | None] = lambda state: None  # From a final state.
     # More classes for the `croupier` package, whose names get the game's prefix.
     exports: Mapping[str, type] = field(default_factory=dict)

@@ -225,6 +225,7 @@ WIRE = WireGame(
     deal=HoldemSpectatorDeal,
     parameters=lambda rules, seats: (rules.stack, rules.deals),
     ended_deals=_ended_deals,
+    is_out=lambda state: bool(state.seats) and state.seats[state.seat].out,
     score_in_words=_score_in_words,
     exports={"Deal": HoldemDeal},
 )

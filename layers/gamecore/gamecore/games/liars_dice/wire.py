@@ -190,5 +190,6 @@ WIRE = WireGame(
     deal=LiarsDiceSpectatorRound,
     parameters=lambda rules, seats: (rules.dice_per_player, seats),
     ended_deals=_ended_rounds,
+    is_out=lambda state: not state.dice,
     exports={"Round": LiarsDiceRound},
 )
