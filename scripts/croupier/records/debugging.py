@@ -97,7 +97,8 @@ def _chosen(record: Record, decisions: list[Decision], number: int, seat: str | 
         index = _seat_named(record, seat)
         decisions = [decision for decision in decisions if decision.seat == index]
     else:  # A forfeit that others played on from has no number in the transcript.
-        decisions = [each for each in decisions if each.move is not None or each.number > record.move_count]
+        played = [decision for decision in decisions if decision.move is not None]
+        decisions = played + [decision for decision in decisions if decision.number > len(played)]
     whose = "this game" if seat is None else "that seat"
     if not decisions:
         raise CroupierError(f"No move was asked of {whose}.")
