@@ -160,6 +160,12 @@ def test_equals_seldom_get_a_verdict(method, bots, seats):
     assert sum(run.verdict != TOO_CLOSE for run in runs) <= 16
 
 
+@pytest.mark.parametrize("seats", range(3, 7))
+def test_of_two_bots_one_whose_seats_always_lead_scores_all_and_is_called_stronger(seats):
+    summary = summarize(tally_of([10_000, 0], seats, 10, Random(1)), Method())
+    assert ([bot.score.value for bot in summary.ranking], set(summary.scores), summary.verdict) == ([1, 0], {1}, "A")
+
+
 def test_an_edge_far_smaller_than_the_cards_luck_is_found():
     summary = summarize(tally_of([0, 20, 0, -20], 4, 40, Random(2)), Method(on_chips=True, large_pot=100))
     assert (summary.verdict, summary.ranking[-1].side) == ("B", "D")

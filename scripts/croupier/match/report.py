@@ -25,7 +25,8 @@ def report(summary: Summary, folder: Path | None) -> Iterator[str]:
     yield f"{title}, style {summary.game_style_id}: {summary.games} games, seed {summary.seed}"
     if isinstance(summary, TableSummary):
         yield f"{summary.seating} Every bot takes every seat, on the same cards or dice."
-        yield "The figures are for one seat. Its score is the share of the others that it finished ahead of."
+        others = "the other bot's seats" if isinstance(summary, DuelSummary) else "the others"
+        yield f"The figures are for one seat. Its score is the share of {others} that it finished ahead of."
     yield from _duel(summary) if isinstance(summary, DuelSummary) else _table(summary)
     yield from _verdict(summary)
     yield ""

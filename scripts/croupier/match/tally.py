@@ -2,7 +2,6 @@
 
 from array import array
 from collections import Counter, defaultdict
-from statistics import fmean
 from typing import NamedTuple
 
 from gamecore.catalog import GAMES
@@ -30,7 +29,7 @@ class _Ledger:
 
     def __init__(self) -> None:
         self.won, self.adjusted = array("d"), array("d")
-        self.seats, self.half_points, self.wins, self.hands = (array("I") for _ in range(4))
+        self.half_points, self.most_half_points, self.wins, self.hands = (array("I") for _ in range(4))
         self.courses = array("Q")
 
     def open(self, round: int) -> None:
@@ -66,13 +65,15 @@ class Tally:
     def add(self, played: PlayedGame) -> None:
         result, lineup, at = played.result, self.match.lineup, self.rounds
         table, by_place = self.match.table_of(result.game_id), result.by_place
+        scores = {side: self._half_points(side, table, [score for score, _ in by_place]) for side in set(table)}
         for place, (side, (score, (won, luck, hands))) in enumerate(zip(table, by_place, strict=True)):
             course = hash((lineup.index_of(result.game_id), lineup.seat_of(result.game_id, place), result.course))
             for only in (None, table) if lineup.seats == 2 and not place else (None,):
                 ledger = self._ledgers[side, only]
                 ledger.open(at)
-                ledger.seats[at] += 1
-                ledger.half_points[at] += round(2 * (lineup.seats - 1) * score)  # Whole, so that equals are level.
+                if place == table.index(side):
+                    ledger.half_points[at] += scores[side][0]
+                    ledger.most_half_points[at] += scores[side][1]
                 ledger.wins[at] += score == 1
                 ledger.won[at] += 100 * won
                 ledger.adjusted[at] += 100 * (won - luck)
@@ -86,15 +87,21 @@ class Tally:
         for side, times in zip(table, played.times_ms, strict=True):
             self.times_ms[side].update(map("{:.3g}".format, times))
         self._drawn.append(all(score < 1 for score, _ in by_place))
-        first = [score for side, (score, _) in zip(table, by_place, strict=True) if side == min(table)]
-        self.scores.append(fmean(first))  # Last, as it makes the game count, and Ctrl-C may come at any line.
+        half_points, most = scores[min(table)]
+        self.scores.append(half_points / most)  # Last, as it makes the game count, and Ctrl-C may come at any line.
+
+    def _half_points(self, side: int, table: Table, by_place: list[float]) -> tuple[int, int]:
+        """Those of a side's seats in one game, and the most that they could be. Whole, so that equals are level."""
+        own, others = [score for each, score in zip(table, by_place, strict=True) if each == side], len(table) - 1
+        # Between two bots, a bot's seats don't count against each other, or one that always won would be far from 100%.
+        among_own = len(own) * (len(own) - 1) if len(self.match.lineup.entrants) == 2 else 0
+        return round(2 * others * sum(own)) - among_own, 2 * (others * len(own) - among_own)
 
     def evidence(self, side: int, only: Table | None = None) -> Evidence:
         """`only` is a pairing that the side is first in."""
         ledger, rounds = self._ledgers[side, only], self.rounds
-        most = 2 * (self.match.lineup.seats - 1) * ledger.seats[0]
         return Evidence(
-            scores=[half_points / most for half_points in ledger.half_points[:rounds]],
+            scores=[half_points / ledger.most_half_points[0] for half_points in ledger.half_points[:rounds]],
             won=[amount if abs(amount) > _ROUNDING_ERROR else 0.0 for amount in ledger.won[:rounds]],
             adjusted=[amount if abs(amount) > _ROUNDING_ERROR else 0.0 for amount in ledger.adjusted[:rounds]],
             hands=ledger.hands[:rounds].tolist(),
