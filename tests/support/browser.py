@@ -174,6 +174,23 @@ def garbled_frames(page, total):
     return [text for text in texts if re.search(r"undefined|null|NaN|false|\[object", text)]
 
 
+def misplaced(page):
+    """The parts of the table that overlap another, or stick out."""
+    faults = """() => {
+        const boxes = (selector) =>
+            [...document.querySelectorAll(selector)].map((each) => [each, each.getBoundingClientRect()]);
+        const [[, felt]] = boxes(".felt");
+        const parts = boxes(".felt :is(.plate, .card, .die, .bet, .net, .hand-name, .pot, .turn)");
+        const meet = (a, b) =>
+            a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
+        const isOver = ([one, a]) =>
+            parts.some(([other, b]) => !one.contains(other) && !other.contains(one) && meet(a, b));
+        const isOut = ([, box]) => box.left < felt.left || box.right > felt.right || box.bottom > felt.bottom;
+        return parts.filter((part) => isOver(part) || isOut(part)).map(([each]) => each.outerHTML.slice(0, 80));
+    }"""
+    return page.evaluate(faults)
+
+
 def log_in(page, bot):
     page.goto("/#/write")
     login = {"BotId": bot.id, "BotPassword": bot.password}

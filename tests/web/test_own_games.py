@@ -147,8 +147,10 @@ def test_a_person_who_is_knocked_out_of_it_follows_it_to_their_place(page, new_b
     visit(page, f"play/{game_id}")
     button(page, "Take 0").click()
     expect(page.locator(".fields")).to_contain_text(f"(Id {person.bot.id}, Out)")
+    expect(page.locator(".final")).to_have_text("You are out.")
+    button(page, "Keep watching").click()
     for player in second, third, second, third:
-        expect(page.locator(".caption")).to_contain_text(f"Waiting for \u2068{player.bot.id}")
+        expect(page.locator(".plate.moving .name")).to_have_text(player.bot.id)
         player.move({"Take": 1})
     expect(page.locator(".final")).to_have_text("You came 3rd of 3.")
 

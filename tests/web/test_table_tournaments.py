@@ -10,7 +10,7 @@ from gamecore.arena.context import DAY_MS
 from gamecore.arena.tournaments.director import HandIns
 from gamecore.arena.tournaments.model import NO_CLOSE
 from gamecore.clock import SystemClock
-from tests.support.browser import PHONE, button, plain, press, visit
+from tests.support.browser import PHONE, button, misplaced, plain, press, record, table_style, visit
 from tests.support.clock import FakeClock
 from tests.support.hand_ins import hand_in, player_of, run_all
 from tests.support.server import Server
@@ -18,7 +18,9 @@ from tests.support.world import World
 
 pytestmark = pytest.mark.slow
 
-STYLE = '[[style]]\nid = 60\ngame = "holdem"\nseats = 4\nrules = { deals = 2, betting = "standard" }'
+STYLES = table_style(60, "holdem", 4, 'deals = 2, betting = "standard"') + table_style(
+    61, "holdem", 6, 'deals = 2, betting = "standard", reset_stacks = true'
+)
 TEAMS = ["Aces", "<b>Bishops</b>", "Clubs", "Wednesday Morning Group 05", "Crasher"]
 
 
@@ -29,7 +31,7 @@ def server(browser, tmp_path_factory):
     (folder / "data").mkdir()
     with closing(open_store(folder / "data")) as store:
         world = World(store, FakeClock(SystemClock().now()))
-        world.load_styles(STYLE)
+        world.load_styles(STYLES)
         arena = world.arena
         for number, team in enumerate(TEAMS):
             bot = world.register(f"bot-{number}", InviteCode=arena.invites.make(team=team))
@@ -37,8 +39,10 @@ def server(browser, tmp_path_factory):
         for check in arena.jobs.checks():
             arena.versions.conclude(check, None)
 
-        def create(cup, every_ms=None, **terms):
-            arena.director.create(cup, arena.styles.get(60), NO_CLOSE, teams=TEAMS, hand_ins=HandIns(every_ms), **terms)
+        def create(cup, every_ms=None, style=60, **terms):
+            arena.director.create(
+                cup, arena.styles.get(style), NO_CLOSE, teams=TEAMS, hand_ins=HandIns(every_ms), **terms
+            )
 
         create("cup", baselines=["housebot-practise"])
         create("ruled", rank_by="chips")
@@ -47,6 +51,9 @@ def server(browser, tmp_path_factory):
         arena.director.set_close("nightly", 0)
         arena.director.set_disqualified("ruled", "Clubs", True)
         run_all(world)
+        create("six", style=61)
+        arena.jobs.run(arena.jobs.due().jobs[0], player_of(world))
+        arena.director.set_close("six", 0)
         create("begun")
         arena.jobs.run(arena.jobs.due().jobs[0], player_of(world))
         arena.capacity.set_paused(True)
@@ -99,6 +106,29 @@ def test_a_disqualified_teams_games_are_shown_as_set_aside(page):
     visit(page, "tournaments/ruled/0")
     expect(page.locator(".row", has_text="a stand-in")).to_have_count(3)
     expect(page.locator("a.result")).to_have_count(16)
+
+
+def test_a_game_that_is_set_aside_is_awarded_to_nobody_and_keeps_its_order(page, server):
+    for game_id in next(table["SetAside"] for table in served(server, "ruled")["Tables"] if table["SetAside"]):
+        visit(page, f"games/{game_id}/end")
+        expect(page.locator(".outcome")).to_have_text("Set aside: \u2068Clubs\u2069 was disqualified")
+        game = record(server, game_id)
+        assert texts(page, ".finish li:has-text('disqualified') .rank") == [str(game["Ranks"][game["Disqualified"][0]])]
+    visit(page, "bots/bot-2")
+    expect(page.locator(".row:has-text('Set aside')").first).to_be_visible()
+    expect(page.locator(".row:has-text('Set aside') .won")).to_have_count(0)
+
+
+@pytest.mark.parametrize("size", [PHONE, (375, 667)])
+def test_nothing_overlaps_in_a_show_of_six_on_a_phone(open_page, server, size):
+    page, movers = open_page(server, size), set()
+    visit(page, "show/six")
+    press(page, "PageDown", "PageDown")
+    for _ in range(12):
+        movers.update(texts(page, ".plate.moving .name"))
+        assert misplaced(page) == []
+        press(page, "ArrowRight")
+    assert len(movers) == 6
 
 
 def test_games_that_are_yet_to_be_played_have_no_score(page):

@@ -7,6 +7,8 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from croupier.server.data_folder import open_store
+from gamecore.clock import SystemClock
 from gamecore.games.holdem.hands import hand_rank
 from tests.support.browser import (
     Bot,
@@ -14,6 +16,7 @@ from tests.support.browser import (
     finished_game,
     garbled_frames,
     labels,
+    misplaced,
     plain,
     play,
     reckless,
@@ -22,8 +25,9 @@ from tests.support.browser import (
     table_style,
     visit,
 )
+from tests.support.clock import FakeClock
 from tests.support.server import Server
-from tests.support.world import play_out, simple_move
+from tests.support.world import World, play_out, simple_move
 
 pytestmark = pytest.mark.slow
 
@@ -85,10 +89,23 @@ def stakes_of(deal):
     return stakes
 
 
-def test_every_verdict_agrees_with_the_chips_that_the_server_paid(page, server, new_bot):
-    bots, choose, side_pots, splits = [new_bot() for _ in range(6)], reckless(Random(1)), 0, 0
-    while side_pots < 10 or splits < 2:
-        game = record(server, finished_game(bots, SHORT_STACKS, choose))
+def test_every_verdict_agrees_with_the_chips_that_the_server_paid(page, server):
+    luck = Random(1)
+
+    def choose(state):
+        """The first deal leaves the stacks uneven, and then most go all-in."""
+        if state["CallSize"] and luck.random() < 0.2:
+            return FOLD
+        if state["DealNumber"] > 1:
+            return {"BetSize": state["MaxBetSize"]}
+        return {"BetSize": state["CallSize"] or state["MinRaiseSize"] or 0}
+
+    with closing(open_store(server.data)) as store:  # The server's own cards can't be seeded.
+        world = World(store, FakeClock(SystemClock().now()))
+        bots = [world.register(f"paid-{number}") for number in range(6)]
+        game_ids = [finished_game(bots, SHORT_STACKS, choose) for _ in range(10)]
+    side_pots = splits = 0
+    for game in (record(server, game_id) for game_id in game_ids):
         visit(page, f"games/{game['GameId']}")
         expect(page.locator(".deal")).to_have_count(len(game["Deals"]))
         for deal, text in zip(game["Deals"], page.locator(".deal .note").all_inner_texts(), strict=True):
@@ -96,16 +113,18 @@ def test_every_verdict_agrees_with_the_chips_that_the_server_paid(page, server, 
             taken = [net + min(stake, sorted(stakes)[-2]) for net, stake in zip(deal["Nets"], stakes, strict=True)]
             told = [0] * 6
             for names, chips in re.findall(r"([^.]+) (?:took|split) [^:]*?(?:of |, )([\d,]+)(?: in all)?:", verdict):
-                seats = [game["Players"].index(name) for name in re.findall(r"bot-\d+", names)]
+                seats = [game["Players"].index(name) for name in re.findall(r"paid-\d", names)]
                 for seat in seats:
                     told[seat] += int(chips.replace(",", "")) / len(seats)
             if any(told):
                 assert told == pytest.approx(taken, abs=2), (deal, verdict)  # Odd chips.
             else:
-                named = re.findall(r"bot-\d+", verdict.split(" folded. ")[-1])
+                named = re.findall(r"paid-\d", verdict.split(" folded. ")[-1])
                 assert named == [name for name, chips in zip(game["Players"], taken, strict=True) if chips], deal
             side_pots += any(told)
             splits += " split " in verdict
+    assert side_pots >= 10
+    assert splits >= 2
 
 
 def test_a_replay_names_only_unfolded_hands_and_ends_in_the_order_of_finish(page, server, new_bot):
@@ -198,21 +217,9 @@ def test_a_dice_table_keeps_its_graph_when_a_seat_leaves(page, server, new_bot):
 def test_six_long_names_neither_overlap_nor_stick_out(open_page, server, size):
     bots = [Bot(server, f"{size[0]}-{number}".rjust(40, "W")) for number in range(6)]
     games = [finished_game(bots, SHORT_STACKS, reckless(Random(2))), finished_game(bots, DICE)]
-    faults = """() => {
-        const boxes = (selector) =>
-            [...document.querySelectorAll(selector)].map((each) => [each, each.getBoundingClientRect()]);
-        const [[, felt]] = boxes(".felt");
-        const parts = boxes(".felt :is(.plate, .card, .die, .bet, .net, .hand-name, .pot)");
-        const meet = (a, b) =>
-            a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
-        const isOver = ([one, a]) =>
-            parts.some(([other, b]) => !one.contains(other) && !other.contains(one) && meet(a, b));
-        const isOut = ([, box]) => box.left < felt.left || box.right > felt.right || box.bottom > felt.bottom;
-        return parts.filter((part) => isOver(part) || isOut(part)).map(([each]) => each.outerHTML.slice(0, 80));
-    }"""
     page = open_page(server, size)
     for address in [f"games/{game_id}/{step}" for game_id in games for step in (2, 8, 20, "end")]:
         visit(page, address)
-        assert (page.evaluate(faults), page.evaluate("document.body.scrollWidth")) == ([], size[0]), address
+        assert (misplaced(page), page.evaluate("document.body.scrollWidth")) == ([], size[0]), address
     visit(page, f"bots/{bots[0].id}")
     assert page.evaluate("document.body.scrollWidth") == size[0]

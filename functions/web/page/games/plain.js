@@ -71,7 +71,7 @@ export function plainPage(title) {
     counters: "Chips",
     totals: () => null,
     endedNumber: () => null,
-    isOut: () => false,
+    isOut: (view, seat) => view.Seats?.[seat]?.Out === true,
     table,
     result: table,
     verdict: () => "",

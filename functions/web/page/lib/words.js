@@ -49,18 +49,15 @@ export function namesOf(game) {
   return isLargerTable(game) ? names.map(numbered) : names;
 }
 
-/** By seat, the ranks that an ended game counts for. A disqualified seat comes last, whatever was played. */
-export function ranksOf({ Ranks, Disqualified }) {
-  const standings = Ranks.map((rank, seat) => (Disqualified?.includes(seat) ? Infinity : rank));
-  return standings.map((own) => 1 + standings.filter((other) => other < own).length);
-}
+/** A larger table is played again without a team that is disqualified. Between two, the other is awarded the game. */
+export const isSetAside = (game) => isLargerTable(game) && game.Disqualified?.length > 0;
 
-const firstOf = (game) =>
-  ranksOf(game).flatMap((rank, seat) => (rank === 1 && !game.Disqualified?.includes(seat) ? [seat] : []));
+const firstOf = ({ Ranks, Disqualified }) =>
+  [...Ranks.keys()].filter((seat) => (Disqualified?.length ? !Disqualified.includes(seat) : Ranks[seat] === 1));
 
 /** The seat that the game counts for, or null. */
 export function winnerOf(game) {
-  if (isVoid(game) || !game.Ranks) return null;
+  if (isVoid(game) || isSetAside(game) || !game.Ranks) return null;
   const first = firstOf(game);
   return first.length === 1 ? first[0] : null;
 }
@@ -71,9 +68,9 @@ export function outcome(game, totals) {
   const [winner, name] = [winnerOf(game), (seat) => isolated(namesOf(game)[seat])];
   if (isVoid(game)) return "Voided by the host";
   const first = firstOf(game);
-  if (Disqualified?.length && (!isLargerTable(game) || Disqualified.some((seat) => game.Ranks[seat] === 1))) {
+  if (Disqualified?.length) {
     const why = `${listed(Disqualified.map(name))} ${Disqualified.length > 1 ? "were" : "was"} disqualified`;
-    return `Awarded to ${listed(first.map(name)) || "nobody"}: ${why}`;
+    return isSetAside(game) ? `Set aside: ${why}` : `Awarded to ${listed(first.map(name)) || "nobody"}: ${why}`;
   }
   // At a larger table, the reason is only how the last loser went.
   const how = isLargerTable(game) ? "" : HOW_IT_ENDED[Reason];

@@ -7,11 +7,11 @@ import {
   ago,
   HOW_IT_ENDED,
   isLargerTable,
+  isSetAside,
   isVoid,
   namesOf,
   ordinal,
   outcome,
-  ranksOf,
   winnerOf,
 } from "../lib/words.js";
 import { emblem, liveTag, pager } from "./layout.js";
@@ -35,7 +35,7 @@ function headsUp(game) {
 
 /** Each name once, and in the order of finish if there is one. */
 function largerTable(game) {
-  const ranks = game.Ranks && !isVoid(game) && ranksOf(game);
+  const ranks = !isVoid(game) && !isSetAside(game) && game.Ranks;
   const seats = [...game.Players.keys()].sort((a, b) => (ranks ? ranks[a] - ranks[b] : 0));
   const byName = Map.groupBy(seats, (seat) => (game.Teams ?? game.Players)[seat]);
   const place = (seat) => [h("span.tag", { class: ranks[seat] === 1 && "won" }, ordinal(ranks[seat])), " "];
@@ -56,6 +56,7 @@ function row(game) {
   const when = running ? `started ${ago(game.StartedAt)}` : ago(game.EndedAt);
   const detail = [gameOf(game.Game).title, isLargerTable(game) && `${game.Players.length} seats`, when];
   const needsWords = isLargerTable(game) ? isVoid(game) : winnerOf(game) === null;
+  const words = () => (needsWords ? outcome(game) : isSetAside(game) && "Set aside");
   return h(
     "a.row",
     { href: `#/games/${game.GameId}` },
@@ -65,7 +66,7 @@ function row(game) {
       h("span.players", isLargerTable(game) ? largerTable(game) : headsUp(game)),
       h("small", detail.filter(Boolean).join(" · ")),
     ),
-    running ? liveTag() : needsWords && h("span.tag", outcome(game)),
+    running ? liveTag() : words() && h("span.tag", words()),
   );
 }
 

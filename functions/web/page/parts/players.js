@@ -1,7 +1,7 @@
 // Who plays a game. At a larger table that has ended, they are in the order of finish.
 
 import { h } from "../lib/dom.js";
-import { isLargerTable, isVoid, namesOf, number, ranksOf } from "../lib/words.js";
+import { isLargerTable, isVoid, namesOf, number } from "../lib/words.js";
 import { howItLeft } from "./captions.js";
 import { botLink } from "./layout.js";
 import { seatMark } from "./pieces.js";
@@ -18,7 +18,7 @@ function player(record, seat) {
 }
 
 function orderOfFinish(record, totals) {
-  const ranks = ranksOf(record);
+  const ranks = record.Ranks;
   function row(seat) {
     const note = record.Disqualified?.includes(seat) ? "was disqualified" : howItLeft(record, seat);
     return h(

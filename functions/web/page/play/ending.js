@@ -4,7 +4,7 @@ import { readRecord } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { saved } from "../lib/saved.js";
 import { sleep, until, visible } from "../lib/waiting.js";
-import { HOW_IT_ENDED, isLargerTable, isVoid, ordinal, outcome, ranksOf } from "../lib/words.js";
+import { HOW_IT_ENDED, isLargerTable, isVoid, ordinal, outcome } from "../lib/words.js";
 import { playerList } from "../parts/players.js";
 import { sceneOf } from "../parts/stage.js";
 
@@ -27,7 +27,7 @@ function endWords(record, you) {
     return `You ${record.Winner === you ? "won" : "lost"}${HOW_IT_ENDED[record.Reason]}`;
   }
   if (record.Winner === you) return "You won";
-  const ranks = ranksOf(record);
+  const ranks = record.Ranks;
   const reason = record.Forfeits.find(({ Seats }) => Seats.includes(you))?.Reason;
   return placeWords(ranks[you], ranks.length, reason, ranks.indexOf(ranks[you]) !== ranks.lastIndexOf(ranks[you]));
 }

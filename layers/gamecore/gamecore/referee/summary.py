@@ -30,7 +30,7 @@ class Summary(PascalModel):
     teams: list[str] | None = Field(default=None, exclude_if=is_none)
     """Only in a tournament's game. By seat, the team that it plays for."""
     disqualified: list[int] | None = Field(default=None, exclude_if=is_none)
-    """Only in a tournament's game. The seats whose teams are disqualified, and so lose it whatever was played."""
+    """Only in a tournament's game. The seats of disqualified teams. They lose it, or a larger table's is set aside."""
 
 
 class ListedGame(Summary):
