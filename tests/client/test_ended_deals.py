@@ -119,9 +119,11 @@ def test_at_a_larger_table_a_bot_hears_of_all_that_ends_until_it_is_out(ann, tmp
         assert re.match(rf"Game \d+ at a table of {len(view.seats)}: {view.rank}(st|nd|rd|th)", finished.summary)
         if game == "holdem":
             assert sum(deal.net for deal in bot.deals) == own.stack - 150
+            assert {len(deal.player_hand) for deal in bot.deals} == {2}
         else:
-            numbers = [each.round_number for each in bot.deals if each.dice]
+            numbers = [each.round_number for each in bot.deals]
             assert numbers == list(range(1, len(numbers) + 1))
+            assert all(each.dice for each in bot.deals)
             assert sum(each.player_lost for each in bot.deals) == 5 - own.dice_count
     assert any(game.view.rank > 2 for game in client.games)
 

@@ -207,7 +207,7 @@ class HoldemSpectatorView(PascalModel):
 
 def _ended_deals(state: HoldemView) -> dict[int, HoldemDeal]:
     deals = state.ended_deals or ([state.previous_deal] if state.previous_deal else [])
-    return {deal.deal_number: deal for deal in deals}
+    return {deal.deal_number: deal for deal in deals if deal.player_hand}  # A seat that is out has no hand.
 
 
 def _score_in_words(state: HoldemView) -> str:

@@ -179,6 +179,7 @@ class LiarsDiceSpectatorView(PascalModel):
 
 def _ended_rounds(state: LiarsDiceView) -> dict[int, LiarsDiceRound]:
     rounds = state.ended_rounds or ([state.previous_round] if state.previous_round else [])
+    rounds = [ended for ended in rounds if ended.dice]  # A seat that is out has none.
     # An older server has two seats and numbers no round, but each has a die fewer than the last.
     return {ended.round_number or len(ended.dice) + len(ended.opponent_dice): ended for ended in rounds}
 
