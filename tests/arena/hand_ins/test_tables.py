@@ -251,6 +251,19 @@ def test_a_baseline_that_is_removed_before_it_plays_gives_no_points(local):
 
 
 @pytest.mark.slow
+def test_a_stand_in_is_not_disqualified_with_the_baseline_of_its_name(local):
+    entered(local, FIVE[:3])
+    standings = played(local, baselines=[STAND_IN_BOT])
+    local.arena.director.set_disqualified("Cup", STAND_IN_BOT, True)
+    marked = {
+        (table.baseline is not None, len(record_of(local, game.game_id).disqualified))
+        for table in standings.tables
+        for game in table.games
+    }
+    assert marked == {(False, 0), (True, 3)}
+
+
+@pytest.mark.slow
 def test_a_stand_in_takes_the_seats_of_a_team_that_is_removed_after_the_draw(local):
     entered(local, FIVE)
     create(local)

@@ -80,8 +80,11 @@ class Spectators:
 def _team_fields(listing: Listing, tournament: Tournament | None) -> dict[str, object]:
     if tournament is None:
         return {}
-    by_bot = {team.bot_id: team for team in tournament.teams}
-    teams = [by_bot.get(name) or Team(name) for name, _ in listing.players]
+    names = [name for name, _ in listing.players]
+    # A baseline has all seats but one. In fewer, the same house bot is only standing in.
+    filling = {name for name in names if names.count(name) >= len(names) - 1}
+    by_bot = {team.bot_id: team for team in tournament.teams if not team.baseline or team.bot_id in filling}
+    teams = [by_bot.get(name) or Team(name) for name in names]
     return {
         "teams": [team.name for team in teams],
         "disqualified": [seat for seat, team in enumerate(teams) if team.disqualified],
