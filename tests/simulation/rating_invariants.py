@@ -71,18 +71,19 @@ class RatingsMoveOnce(Invariant):
         self.sim.seen["rating_ruled_on"] += 1
 
     def _rate(self, game):
-        """By the whole order of finish. A seat that left without playing loses to the others, who gain nothing."""
+        """By the whole order of finish. A seat that left without playing loses to all others, who gain nothing."""
         ranks, seats = game.outcome.ranks, range(len(game.names))
         before = [self._due.get((name, game.name)) or (self._model.rating(), Counter()) for name in game.names]
 
-        def rated_among(seats):
-            teams, scores = [[before[seat][0]] for seat in seats], [-ranks[seat] for seat in seats]
+        def rated_among(seats, last=None):
+            teams = [[before[seat][0]] for seat in seats]
+            scores = [-99 if seat == last else -ranks[seat] for seat in seats]
             after = self._model.rate(teams, scores=scores) if len(seats) > 1 else ()
             return {seat: rating for seat, [rating] in zip(seats, after, strict=False)}
 
         absent = [seat for seat in seats if _left_without_playing(game, seat)]
         due = rated_among([seat for seat in seats if seat not in absent])
-        due |= {seat: self._model.rating(rated_among(seats)[seat].mu, before[seat][0].sigma) for seat in absent}
+        due |= {seat: self._model.rating(rated_among(seats, seat)[seat].mu, before[seat][0].sigma) for seat in absent}
         for seat, rating in () if absent and set(ranks) == {1} else due.items():
             name, (old, results) = game.names[seat], before[seat]
             result = "losses" if ranks[seat] > 1 else "wins" if ranks.count(1) == 1 else "draws"

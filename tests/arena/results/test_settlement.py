@@ -61,3 +61,17 @@ def test_a_seat_that_leaves_at_once_comes_last_and_lifts_nobody(sqlite_world):
     assert ranks[3] == 4
     assert [rating.mu for rating in stayed] == pytest.approx(openskill_mus(ranks[:3]))
     assert (left.mu, left.sigma) == pytest.approx((openskill_mus(ranks)[3], 25 / 3))
+
+
+def test_a_seat_that_leaves_early_gains_nothing_from_those_that_left_before_it(sqlite_world):
+    game = new_game("liars_dice", names=FOUR)
+    for seat in 3, 2, 1:
+        game = game.after_forfeit(frozenset({seat}), "resigned", 0)
+    arena = sqlite_world.arena
+    for name in FOUR:
+        sqlite_world.register(name)
+    arena.games.create(replace(game, terms=TERMS), [])
+    assert arena.deadlines.current(game.id).value.ending.ranks == (1, 2, 3, 4)
+    board, _ = arena.ratings.leaderboard("liars_dice", 10)
+    last_place = openskill_mus((1, 2, 3, 4))[3]
+    assert {each.bot_id: each.mu for each in board} == pytest.approx(dict.fromkeys(FOUR[1:], last_place))

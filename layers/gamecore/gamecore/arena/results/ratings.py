@@ -108,10 +108,12 @@ class Ratings:
         before = [self._db.get_or(Rating(seat.name), keys.rating(seat.name, name)) for seat in game.seats]
         # Nobody gains from a seat that left without playing, so the others are rated among themselves.
         estimates = _estimates({seat: before[seat].value for seat in seats if seat not in absent}, ranks)
-        if absent:
-            among_all = _estimates({seat: before[seat].value for seat in seats}, ranks)
+        for leaver in absent:
+            # Nor does one such seat gain from another, so each loses as if it had come last.
+            as_last = tuple(len(ranks) + 1 if seat == leaver else ranks[seat] for seat in seats)
+            mu, _ = _estimates({seat: before[seat].value for seat in seats}, as_last)[leaver]
             # Such a game shows nothing of the one who left, and a smaller sigma could make up for its loss.
-            estimates |= {seat: (among_all[seat][0], before[seat].value.sigma) for seat in absent}
+            estimates[leaver] = mu, before[leaver].value.sigma
         # A rating that stays is written as it is, since the others' new ones rest on it.
         unmoved = (stored for seat, stored in enumerate(before) if seat not in estimates)
         writes: list[Write] = [
