@@ -28,7 +28,7 @@ class NobodyTimesOutEarly(Invariant):
         for game in games_in(changes, self.ledger):
             for _, seats, reason in game.forfeits[-1:]:
                 for seat in seats if reason == "timeout" else ():
-                    deadline = self._deadlines.get((game.id, seat, len(game.moves_by_seat[seat]) + 1), 0)
+                    deadline = self._deadlines.get((game.id, seat, game.next_number(seat)), 0)
                     assert self.sim.clock.now() > deadline + GRACE_MS, f"Game {game.id} timed a seat out early."
 
 
@@ -76,7 +76,8 @@ class ATimelyMoveNeverTimesOut(Invariant):
             game, since = self.ledger.games[before["id"]], before["seats"][seat]["since"]
             for call in self.sim.cloud.calls:
                 if _is_a_move(call) and since <= call.arrived_at <= _last_instant(before, seat):
-                    is_this_move = call.sent.get("MoveNumber") in (None, before["seats"][seat].get("moves", 0) + 1)
+                    number = sum(before["seats"][seat].get(field, 0) for field in ("moves", "skipped")) + 1
+                    is_this_move = call.sent.get("MoveNumber") in (None, number)
                     was_answered = call.ended_at < timed_out_at and call.status != 503
                     is_untraceable = call.status is None or call.failure is Unavailable
                     if is_this_move and not (was_answered or is_untraceable):

@@ -161,7 +161,7 @@ class MovesLandOnce(Invariant):
             return
         game, seat = self.ledger.seat_of(call)
         if number := call.sent.get("MoveNumber"):
-            recorded = game.moves_by_seat[seat][number - 1 : number]
+            recorded = [played for played in game.moves_by_seat[seat] if played.number == number]
             assert not landed or landed == recorded, f"A move in game {game.id} was played again as a later one."
             self.sim.seen["move_repeated"] += not landed
             landed = recorded

@@ -20,7 +20,7 @@ class Change(NamedTuple):
 class Played(NamedTuple):
     game_id: int
     seat: int
-    number: int  # Among that seat's moves, from 1.
+    number: int  # Its MoveNumber.
     move: tuple
     ms: int
     before: object  # The rules' state.
@@ -72,6 +72,9 @@ class Replay:
             return state.round.number
         return state.deal_number if self.name == "holdem" else None
 
+    def next_number(self, seat):
+        return len(self.moves_by_seat[seat]) + self.item["seats"][seat].get("skipped", 0) + 1
+
     def points(self, seat):
         """None until the game is settled."""
         return {None: 0.5, seat: 1}.get(self.outcome.winner, 0) if self.settled else None
@@ -87,7 +90,7 @@ class Replay:
         for seat, move, ms in item.get("recent_moves", [])[known - archived :]:
             self._forfeit(forfeits)
             state = self.states[-1]
-            played = Played(self.id, seat, len(self.moves_by_seat[seat]) + 1, state.move_type(*move), ms, state)
+            played = Played(self.id, seat, self.next_number(seat), state.move_type(*move), ms, state)
             self.moves.append(played)
             self.moves_by_seat[seat].append(played)
             if self.name == "holdem" and played.move.fold:

@@ -184,7 +184,7 @@ class MoversHaveAllTheNews(Invariant):
         if not (state.get("IsMover") and "Seats" in state):
             return
         game, seat = self.ledger.seat_of(call)
-        moved = game.moves_by_seat[seat][: state["MoveNumber"] - 1]
+        moved = [played for played in game.moves_by_seat[seat] if played.number < state["MoveNumber"]]
         first = game.stage_of(moved[-1].before) if moved else 1
         if game.name == "holdem":
             told, due = [deal["DealNumber"] for deal in state["EndedDeals"]], range(first, state["DealNumber"])

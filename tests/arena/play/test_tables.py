@@ -60,7 +60,19 @@ def test_a_bid_chosen_for_dice_that_have_been_rolled_again_is_not_played(world, 
     state = reply["GameState"]
     assert reply["Result"] == ("SUCCESS" if polls else "NOT_YOUR_MOVE")
     assert (state["RoundNumber"], state["IsMover"], state["Bids"], state["TimeLeftMs"]) == (2, True, [], 10_000)
-    assert opener.move(bid, MoveNumber=1)["Result"] == "SUCCESS"
+    resent = opener.move(bid, MoveNumber=1)
+    assert (resent["Result"], resent["GameState"]["Bids"], state["MoveNumber"]) == ("NOT_YOUR_MOVE", [], 2)
+    for _ in range(2):
+        reply = opener.move(bid, MoveNumber=2)
+        assert (reply["Result"], len(reply["GameState"]["Bids"])) == ("SUCCESS", 1)
+
+
+def test_a_resent_move_for_a_turn_that_has_gone_is_not_taken_for_the_seats_last(world):
+    players, bid = seat(world, DICE), {"BidCount": 20, "BidDie": 6}
+    players[0].move(bid, MoveNumber=1)
+    players[1].move({"Challenge": True})
+    players[3].call("Resign")
+    assert [players[0].move(bid, MoveNumber=2)["Result"] for _ in range(2)] == ["NOT_YOUR_MOVE"] * 2
 
 
 def test_a_seat_that_is_knocked_out_sees_how_and_need_never_poll_again(world, monkeypatch):

@@ -34,7 +34,7 @@ class GameState(PascalModel):
     time_left_ms: int
     """The time until that deadline, by the server's clock."""
     move_number: int
-    """This seat's moves so far, plus one."""
+    """This seat's moves so far, plus one. It skips the number of a turn that another seat ended by leaving."""
     opponent_id: str
     seed_hash: str
     """SHA-256 of the seed that decides every card and die."""

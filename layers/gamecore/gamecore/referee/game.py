@@ -63,6 +63,12 @@ class Seat:
     has_secret: bool = False  # Of a guest who was named in advance.
     version: str | None = None  # Of a hand-in: its zip's SHA-256.
     interrupted: bool = False  # Another's leaving ended the turn that it was thinking about, and it has yet to hear.
+    skipped: int = 0  # The move numbers of such turns.
+
+    @property
+    def move_number(self) -> int:
+        """Of its next move."""
+        return self.moves + self.skipped + 1
 
 
 Arranged = Literal["named_opponent", "one_user"]
@@ -269,16 +275,17 @@ class Game:
         if seat.interludes_due:
             update = self._update_of(index, self.interludes[-seat.interludes_due], None, now)
             return self.with_seat(index, interludes_due=seat.interludes_due - 1)._without_seen_interludes(), update
-        update = self.update_for(index, now)
-        if update.ending:
-            return (self if seat.saw_end else self.with_seat(index, saw_end=True)), update
-        return self.with_view_seen_by(index), update
+        if self.ending_for(index):
+            return (self if seat.saw_end else self.with_seat(index, saw_end=True)), self.update_for(index, now)
+        game = self.with_view_seen_by(index)
+        return game, game.update_for(index, now)
 
     def with_view_seen_by(self, index: int) -> Self:
         """Note that the seat has the current view. A mover's polls return at once anyway, and a guest's never wait."""
         seat = self.seats[index]
-        if seat.interrupted:
-            return self.with_seat(index, interrupted=False).with_view_seen_by(index)
+        if seat.interrupted:  # The number goes with its turn, as a copy of the move for it may yet arrive.
+            heard = self.with_seat(index, interrupted=False, skipped=seat.skipped + 1, last_move=0)
+            return heard.with_view_seen_by(index)
         if self.last_seen_by(index) == seat.changes or seat.kind != "bot" or index in self.state.movers:
             return self
         return self.with_seat(index, seen=seat.changes)
@@ -311,7 +318,7 @@ class Game:
             index,
             state.view(index),
             index in state.movers,
-            seat.moves + 1,
+            seat.move_number,
             deadline,
             time_left_ms,
             seed_hash(state.seed),

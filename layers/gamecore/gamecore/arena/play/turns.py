@@ -52,9 +52,12 @@ class Play:
 
     def look_and_mark_seen(self, place: Place) -> SeatUpdate:
         """As `look`, but the seat's next poll waits for something newer."""
-        return self._update(
-            place, lambda game, now: (game.with_view_seen_by(place.seat), game.update_for(place.seat, now))
-        )
+
+        def change(game: Game, now: int) -> tuple[Game, SeatUpdate]:
+            game = game.with_view_seen_by(place.seat)
+            return game, game.update_for(place.seat, now)
+
+        return self._update(place, change)
 
     def poll(self, place: Place, wait_ms: int = 0) -> SeatUpdate:
         """The next thing that the seat should see, as soon as there is one or the wait is over."""
@@ -82,7 +85,7 @@ class Play:
             # Timeliness is judged on arrival, so that a cold start or a slow store costs the seat nothing.
             stored = self._load(place, arrived)
             game, seat, now = stored.value, stored.value.seats[index], self._clock.now()
-            if seat.moves and number == seat.moves and fingerprint(move) == seat.last_move:
+            if seat.moves and number == seat.move_number - 1 and fingerprint(move) == seat.last_move:
                 return stored, game.update_for(index, now), True
             if moves_at_first_read is None:
                 moves_at_first_read = seat.moves
@@ -90,7 +93,7 @@ class Play:
                 raise LostRace("Another call made this seat's move first.", game.update_for(index, now))
             _require_turn(game, index, number, now)
             if seat.interrupted:
-                self._games.save(stored, game.with_view_seen_by(index))
+                game = self._games.save(stored, game.with_view_seen_by(index)).value
                 raise NotYourMove("A seat has left since you were asked. Choose again.", game.update_for(index, now))
             own_arrival = self._deadlines.own_arrival(stored, index, arrived)
             if precondition:
@@ -215,6 +218,6 @@ def _require_turn(game: Game, index: int, number: int | None, now: int) -> None:
     _require_running(game, index, now)
     if index not in game.state.movers:
         raise NotYourMove("It is not your turn.", game.update_for(index, now))
-    expected = game.seats[index].moves + 1
+    expected = game.seats[index].move_number
     if number not in (None, expected):
         raise NotYourMove(f"That is not the next move: the next is number {expected}.", game.update_for(index, now))
