@@ -40,8 +40,8 @@ class PairingsKeepTheirTerms(Invariant):
             for seat in (0, 1)
         )
         cards = self.ledger.items["cards"].values()
-        # Without its chips, which a cup that ranks by points doesn't keep.
-        written = Counter((card["team"], *fixture[:-1]) for card in cards for fixture in card.get("fixtures", ()))
+        # Without its chips and its seating, which a cup of two seats that ranks by points doesn't keep.
+        written = Counter((card["team"], *fixture[:-2]) for card in cards for fixture in card.get("fixtures", ()))
         assert written == due, "Each team's progress does not agree with the games."
 
     def _take_turn(self, game):
