@@ -104,14 +104,13 @@ export async function takeTurns({ stage, scene, play, clock, ask, signal }) {
       tableButtons()[focusedButton]?.focus({ preventScroll: true });
       return play.controls(state, send);
     };
-    // A move that was chosen before a seat left could mean something else now.
-    const isUnplayed = earlier?.MoveNumber === state.MoveNumber && (earlier.out ?? 0) === knownOut.length;
+    const isUnplayed = earlier?.MoveNumber === state.MoveNumber;
     const Move = isUnplayed ? earlier.Move : await prompt(deadline + OVERDUE_MS - performance.now(), controls);
     clock.stop();
     stage.draw(view, scene);
     const poll = () => ask("PollForGameState", { MaximumWaitTime: 0 });
     if (!Move) return poll();
-    pressed.set({ Move, MoveNumber: state.MoveNumber, out: knownOut.length });
+    pressed.set({ Move, MoveNumber: state.MoveNumber });
     try {
       const reply = await ask("MakeMove", { Move, MoveNumber: state.MoveNumber });
       pressed.set(null);
