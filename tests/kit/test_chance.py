@@ -61,6 +61,14 @@ def test_a_draw_is_the_start_of_a_fisher_yates_shuffle(seed):
         assert Stream(seed, "cards").draw(PACK, how_many) == tuple(drawn[:how_many])
 
 
+@pytest.mark.parametrize("below_top", [1, 48, 49, 52, 53])
+def test_a_draw_passes_over_just_the_words_that_would_favour_a_card(below_top):
+    """The last 48 words are left over from whole packs. No seed that is quick to find has one."""
+    stream, source = Stream(SEEDS[0], "cards"), [2**32 - below_top, 7]
+    stream._words = iter(source)
+    assert stream.draw(PACK, 1) == (PACK[below(source, 52)],)
+
+
 def test_every_order_is_as_likely_as_any_other():
     orders = Counter(Stream(SEEDS[0], f"deal/{number}").draw("abcd", 4) for number in range(4800))
     chi_squared = sum((orders[order] - 200) ** 2 / 200 for order in permutations("abcd"))

@@ -50,10 +50,13 @@ class Stream:
     def below(self, bound: int) -> int:
         if self._shown and (result := self._shown.pop(0)) is not None:
             return int(result)
+        return self._below(bound, next(self._words))
+
+    def _below(self, bound: int, word: int) -> int:
         # Words past the last whole multiple of the bound would favour small results.
         limit = _WORD_VALUES - _WORD_VALUES % bound
-        while (word := next(self._words)) >= limit:
-            pass
+        while word >= limit:
+            word = next(self._words)
         return word % bound
 
     def draw(self, items: Sequence[T], how_many: int) -> tuple[T, ...]:
@@ -61,9 +64,11 @@ class Stream:
         pile = list(items)
         if self._shown:
             return self._draw_around_shown(pile, how_many)
-        size, below = len(pile), self.below
+        size, words = len(pile), self._words
         for place in range(how_many):
-            other = place + below(size - place)
+            word, bound = next(words), size - place
+            # As `below`, which only a word near the top needs.
+            other = place + (word % bound if word < _WORD_VALUES - bound else self._below(bound, word))
             pile[place], pile[other] = pile[other], pile[place]
         return tuple(pile[:how_many])
 

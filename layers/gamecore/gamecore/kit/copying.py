@@ -3,6 +3,7 @@
 from typing import Any, TypeVar
 
 _new, _set = object.__new__, object.__setattr__
+new_tuple = tuple.__new__  # Makes a NamedTuple in half the time.
 T = TypeVar("T")
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import add, sub
 from typing import Any, ClassVar, Self
 
-from gamecore.kit.copying import changed, draft_of
+from gamecore.kit.copying import changed, draft_of, new_tuple
 from gamecore.kit.moves import MovesWithAmounts
 from gamecore.kit.state import IllegalMove, State
 
@@ -101,7 +101,7 @@ class Holdem(Table, State[HoldemRules, HoldemMove, HoldemView]):
     def after(self, seat: int, move: HoldemMove) -> Self:
         fold, size = self.check(seat, move)
         state, fields = draft_of(self)
-        fields["actions"] = (*self.actions[1 - ACTIONS_KEPT :], Action(self.round, seat, fold, size or 0))
+        fields["actions"] = (*self.actions[1 - ACTIONS_KEPT :], new_tuple(Action, (self.round, seat, fold, size or 0)))
         if fold:
             fields["folded"] |= {seat}
         elif size:
@@ -157,7 +157,7 @@ class Holdem(Table, State[HoldemRules, HoldemMove, HoldemView]):
         starting, nets = tuple(map(add, self.stacks, staked)), tuple(map(sub, taken, staked))
         fields["earlier"] = self._still_news() if self.previous else ()
         fields["previous"] = EndedDeal(self.deal_number, self.round, starting, self.actions, nets, folded, self.seating)
-        fields["stacks"] = stacks = tuple(map(add, starting, nets))
+        fields["stacks"] = stacks = tuple(map(add, self.stacks, taken))
         fields["bets"], fields["mover"], fields["uneven_pot"] = (0,) * len(stacks), None, None
         fields["pot"] = fields["largest_raise"] = 0
         if self.bankrolls:

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 from operator import add
 
+from gamecore.kit.copying import new_tuple
 from gamecore.kit.outcome import Outcome
 
 from .betting import NO_BET, BetSizes
 from .history import Action, Chips, EndedDeal
 from .rules import HoldemRules
 from .seating import NOBODY, Positions, Seating, Seats, positions, seats_after
-
-_new = tuple.__new__  # Makes a NamedTuple in half the time.
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class Table:
             or (owed < full_raise and _has_moved_in(self.round, seat, self.actions))
         ):
             return BetSizes(owed, None, owed)
-        return _new(BetSizes, (owed, owed + full_raise if owed + full_raise < stack else stack, stack))
+        return new_tuple(BetSizes, (owed, owed + full_raise if owed + full_raise < stack else stack, stack))
 
 
 def with_pot(bets: Chips, pot: int, uneven_pot: Chips | None) -> Chips:
