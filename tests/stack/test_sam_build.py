@@ -99,8 +99,9 @@ def check_the_runner(built, folder):
     node = 'game = "holdem"\ncommand = "node -e console.error(process.execPath)"'
     bots = {"<class 'croupier.HoldemMove'> [1.]": {"bot.py": python}, str(tools / "bin/node"): {"croupier.toml": node}}
     code = "import json, hand_ins.runner as r; print([*map(r.handler, json.loads(input()))][-1]['Output'])"
+    unpack = {"Unpack": "bot", "Limits": {}, "LoadSeconds": 60}
     for output, bot in bots.items():
-        requests = [{"Piece": b64encode(zip_of(bot)).decode()}, {"Unpack": "bot", "Limits": {}}, {"Begin": 1}]
+        requests = [{"Piece": b64encode(zip_of(bot)).decode()}, unpack, {"Begin": 1}]
         requests.append({"Release": True} if "bot.py" in bot else {"Ask": "{}", "Seconds": 30})
         variables = {"PYTHONPATH": f"{built.layer}:{tools / 'python'}", "PATH": str(tools / "bin")}
         options = built.options("Runner", variables | {"TMPDIR": mkdtemp(dir=folder)})
