@@ -1,6 +1,7 @@
 """What anyone may see of games. This is the one place that decides what is still secret."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from gamecore.arena.context import Context
 from gamecore.arena.play.deadlines import Deadlines
@@ -9,11 +10,13 @@ from gamecore.arena.play.listings import Listings
 from gamecore.arena.refusals import StillRunning
 from gamecore.arena.tournaments.model import Team, Tournament
 from gamecore.arena.tournaments.tournaments import Tournaments
-from gamecore.referee.frames import FramesPage, frames_of
 from gamecore.referee.game import Game
 from gamecore.referee.listing import Listing
-from gamecore.referee.record import Record, ended_record, hash_of_played, record_of
 from gamecore.referee.summary import ListedGame, summary_fields
+
+if TYPE_CHECKING:  # Their models are slow to import, and a move's cold start needs none of them.
+    from gamecore.referee.frames import FramesPage
+    from gamecore.referee.record import Record
 
 # Raises of one chip can make a game of any length, and Lambda returns at most 6 MB.
 MOVES_PER_REPLY = 10_000
@@ -31,14 +34,18 @@ class Spectators:
         self._listings = listings
         self._tournaments = tournaments
 
-    def record(self, game_id: int, moves_from: int = 0) -> Record:
+    def record(self, game_id: int, moves_from: int = 0) -> "Record":
         """With as many of an ended game's moves as one reply holds."""
+        from gamecore.referee.record import record_of
+
         game = self._deadlines.current(game_id).value
         tournament = self._tournament(game.terms.tournament_id)
         record = self._ended_record(game, tournament, moves_from) if game.ending else record_of(game, ())
         return record.model_copy(update=_team_fields(Listing.of(game), tournament))
 
-    def _ended_record(self, game: Game, tournament: Tournament | None, moves_from: int) -> Record:
+    def _ended_record(self, game: Game, tournament: Tournament | None, moves_from: int) -> "Record":
+        from gamecore.referee.record import ended_record, hash_of_played
+
         history, hash_of = self._games.history(game), partial(hash_of_played, game)
         sealed, voided = self._is_sealed(tournament), tournament is not None and game.id in tournament.voided
         moves = history.moves(moves_from, MOVES_PER_REPLY)
@@ -46,7 +53,9 @@ class Spectators:
         deals = history.ended_deals(revealed=not sealed)
         return ended_record(game, moves, hashed, deals, sealed=sealed, voided=voided)
 
-    def frames(self, game_id: int, first: int = 0, *, with_odds: bool = False) -> FramesPage:
+    def frames(self, game_id: int, first: int = 0, *, with_odds: bool = False) -> "FramesPage":
+        from gamecore.referee.frames import frames_of
+
         game = self._deadlines.current(game_id).value
         if not game.ending:
             raise StillRunning("That game is still running, and has no frames until it ends. Its record has the table.")
