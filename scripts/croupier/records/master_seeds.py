@@ -52,7 +52,7 @@ def _check_at_table(record: EndedRecord, tournament: TournamentStandings, master
     tables = enumerate(tournament.tables or ())
     seeds = {game_seed(master_seed, seats, index * len(seats)): table for index, table in tables}
     table = seeds.get(record.seed or "")
-    if table is None or not (record.voided or record.game_id in _ids_at(table)):
+    if table is None or not (record.voided or record.game_id in table.game_ids):
         raise _wrong_seed(record, tournament)
     bots = {row.number: row.bot_id for row in tournament.standings}
     drawn = [None if team is None else bots.get(team) for team in table.teams]
@@ -68,10 +68,6 @@ def _check_at_table(record: EndedRecord, tournament: TournamentStandings, master
         raise Mismatch(record, f"Its Players are not in the seats that table {table.number} gives them.")
     for game in listed.values():
         _check_points(record, game, table)
-
-
-def _ids_at(table: Table) -> list[int | None]:
-    return [*(game.game_id for game in table.games), *table.set_aside]
 
 
 def _check_points(record: EndedRecord, game: GameAtTable, table: Table) -> None:

@@ -65,12 +65,7 @@ def game_ids_of(tournament: TournamentStandings, *, running: bool = True) -> lis
     if tournament.bracket:
         games += tournament.bracket.set_aside
     ids = (str(game.game_id) for game in games if game.game_id and (running or game.status != "RUNNING"))
-    at_tables = (
-        str(game_id)
-        for table in tournament.tables or ()
-        for game_id in (*(game.game_id for game in table.games), *table.set_aside)
-        if game_id
-    )
+    at_tables = (str(game_id) for table in tournament.tables or () for game_id in table.game_ids)
     return list(dict.fromkeys((*ids, *at_tables)))
 
 

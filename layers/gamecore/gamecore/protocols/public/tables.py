@@ -32,6 +32,11 @@ class Table(PascalModel):
     set_aside: list[int]
     """The ids of games that were played here, and don't count, as a team has been disqualified or taken back."""
 
+    @property
+    def game_ids(self) -> list[int]:
+        """Of those that have been played here, whether or not they count."""
+        return [*(game.game_id for game in self.games if game.game_id), *self.set_aside]
+
 
 def tables_of(tournament: Tournament, teams: Sequence[Progress], now: int) -> list[dict[str, object]]:
     """As plain values."""
